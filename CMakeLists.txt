@@ -34,9 +34,11 @@ add_compile_options(
   -ffunction-sections -fdata-sections)
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 
+include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 add_subdirectory(src)
+add_subdirectory(packaging)
 
 option(WAVEGRIND_TESTS "Build the tests and benchmarks" OFF)
 if(WAVEGRIND_TESTS)

@@ -1,5 +1,6 @@
 # Short names for the CMake commands. All but plain `make` first install the Debian packages that they lack.
-#   make          build build/wavegrind
+#   make          build build/wavegrind, and all else that `cmake --install build` installs
+#   make package  build a Debian package in build/
 #   make demo     profile an example
 #   make test     run the tests
 #   make bench    time wavegrind beside Oclgrind and PoCL; pass options in ARGS
@@ -18,14 +19,19 @@ export CCACHE_NOHASHDIR := 1
 INSTALL_PACKAGES := cmake/install-packages
 CONFIGURE := cmake -S . -B build --log-level=WARNING $$(test -f build/CMakeCache.txt || echo -G Ninja) \
 	-DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache >/dev/null && echo ccache)
-CPP_FILES = $(shell find $(wildcard src tests bench .ci) -name '*.cpp' -o -name '*.h')
+CPP_FILES = $(shell find $(wildcard src tests bench examples/library .ci) -name '*.cpp' -o -name '*.h')
 
-.PHONY: all demo test bench validate conformance examples screenshot triton lint format clean
+.PHONY: all package demo test bench validate conformance examples screenshot triton lint format clean
 .NOTPARALLEL:
 
 all:
 	@$(CONFIGURE) || { echo 'If a package is missing, `make demo` installs it.' >&2; exit 1; }
-	cmake --build build --target wavegrind
+	cmake --build build --target wavegrind_product
+
+package:
+	@$(INSTALL_PACKAGES) build package
+	@$(MAKE) --no-print-directory all
+	cd build && cpack
 
 demo:
 	@$(INSTALL_PACKAGES) build

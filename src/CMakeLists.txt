@@ -45,6 +45,18 @@ target_compile_definitions(wavegrind-opencl PRIVATE WAVEGRIND_VERSION="${PROJECT
 target_link_options(wavegrind-opencl PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/opencl/exports.map LINKER:-z,nodelete LINKER:-z,defs)
 
+# The public library. It exports its own classes and nothing else, so that its user may have another LLVM.
+file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
+add_library(wavegrind_library SHARED ${library_sources})
+set_target_properties(wavegrind_library PROPERTIES
+  OUTPUT_NAME wavegrind EXPORT_NAME wavegrind VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_include_directories(wavegrind_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/library/include>)
+target_compile_features(wavegrind_library INTERFACE cxx_std_17)
+target_compile_definitions(wavegrind_library PRIVATE WAVEGRIND_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wavegrind_library PRIVATE wavegrind_api wavegrind_report fmt::fmt)
+target_link_options(wavegrind_library PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/library/exports.map LINKER:-z,nodelete LINKER:-z,defs)
+
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(wavegrind ${cli_sources})
 target_link_libraries(wavegrind PRIVATE wavegrind_api wavegrind_hardware wavegrind_recording wavegrind_report CLI11::CLI11 fmt::fmt)
@@ -52,6 +64,6 @@ add_dependencies(wavegrind wavegrind-opencl)
 target_compile_definitions(wavegrind PRIVATE WAVEGRIND_VERSION="${PROJECT_VERSION}")
 # Parsing a command line takes no time, and optimising its library takes long.
 set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-
-install(TARGETS wavegrind DESTINATION bin)
-install(TARGETS wavegrind-opencl DESTINATION lib/wavegrind)
+# A relative path lets the installed tree be moved.
+file(RELATIVE_PATH driver_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/wavegrind)
+set_source_files_properties(cli/commands/run.cpp PROPERTIES COMPILE_DEFINITIONS WAVEGRIND_DRIVER_FOLDER="${driver_folder}")

@@ -34,7 +34,7 @@ struct Run {
 struct Observer {
   std::function<void(std::span<const Target>)> on_built;  ///< Before anything runs.
   std::function<void(const Target&, const Progress&)> on_progress;
-  std::function<void(const Target&, const Run&)> on_run;
+  std::function<void(const Target&, Run&)> on_run;  ///< It may take the run's `data` and `printed`.
   /// The buffers that a .sim file marks `dump`, as Oclgrind prints them. Without it, such a launch may be
   /// sampled.
   std::function<void(std::string_view text)> on_dump;

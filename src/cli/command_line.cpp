@@ -5,6 +5,8 @@
 #include <CLI/Formatter.hpp>
 
 #include "cli/command.h"
+#include "cli/completion.h"
+#include "cli/man_page.h"
 #include "cli/terminal.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -15,12 +17,12 @@ namespace {
 using Count = Option::Count;
 
 void add_option(CLI::App& parser, const std::string& title, const Option& option) {
-  const bool named = option.names.starts_with('-');
+  const bool named = option.is_named();
   if (named && option.value.empty()) {
     parser.add_flag_callback(option.names, [&] { option.take({}); }, option.help)->group(title);
     return;
   }
-  const bool many = option.count == Count::repeated || option.count == Count::list;
+  const bool many = option.repeats();
   const auto take = [&](const CLI::results_t& values) {
     for (const std::string& value : values) option.take(value);
     return true;
@@ -48,9 +50,15 @@ std::string unexpected(const CLI::App& parser, const std::string& word) {
 }  // namespace
 
 Status dispatch(std::span<const Command> commands, int argc, const char* const* argv) {
+  const std::string_view first = argc > 1 ? argv[1] : "";
+  if (first == "--complete" || first == "--man-sections") {
+    const std::vector<std::string> words(argv + 2, argv + argc);
+    print(stdout, first == "--complete" ? complete(commands, words) : man_sections(commands));
+    return Status::done;
+  }
   CLI::App parser("Tells why a GPU kernel is slow, line by line, with no GPU.", "wavegrind");
-  parser.set_version_flag("--version", "wavegrind " WAVEGRIND_VERSION, "Print the version");
-  parser.set_help_flag("-h,--help", "Print this help");
+  parser.set_version_flag("--version", "wavegrind " WAVEGRIND_VERSION, std::string(version_summary));
+  parser.set_help_flag("-h,--help", std::string(help_summary));
   parser.require_subcommand(0, 1);
   parser.get_formatter()->column_width(34);
   for (const Command& command : commands) {

@@ -106,7 +106,7 @@ Section simulation_section(api::Request& request) {
             [&request](const std::string& text) {
               request.host.threads = parse_number("--threads", text, 1, max_threads);
             }},
-           {"--simd", "LEVEL", "Host vector instructions: baseline, avx2 or avx512",
+           {"--simd", "baseline|avx2|avx512", "Host vector instructions; by default the widest",
             [&request](const std::string& text) { request.host.simd = parse_simd(lower_case(text)); },
             Count::once, "WAVEGRIND_SIMD"}}};
 }

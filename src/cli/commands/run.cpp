@@ -35,10 +35,10 @@ struct Arguments {
   Output output{.stream = stderr};
 };
 
-/// It lies beside the program in the build folder, and in lib/wavegrind once installed.
+/// It lies beside the program in the build folder, and among the libraries once installed.
 std::string find_driver() {
   const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
-  const fs::path installed = own.parent_path() / "lib/wavegrind";
+  const fs::path installed = (own / WAVEGRIND_DRIVER_FOLDER).lexically_normal();
   for (const fs::path& folder : {own, installed}) {
     if (std::error_code absent; fs::exists(folder / driver_name, absent)) return folder / driver_name;
   }
