@@ -47,9 +47,9 @@ set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_SOURCE_DIR}/triggers)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# CPack's own shlibs file would come with a warning, since the driver is a plugin and has no soname.
+file(CONFIGURE OUTPUT shlibs CONTENT "libwavegrind ${PROJECT_VERSION_MAJOR} wavegrind (>= ${PROJECT_VERSION})\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What kernels are compiled and linked with, for AMD and for NVIDIA. dpkg-shlibdeps adds the shared libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, rocm-device-libs, libclc-19")
