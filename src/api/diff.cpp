@@ -9,6 +9,7 @@
 #include "advice/advice.h"
 #include "api/analysis/analysis.h"
 #include "api/arguments/options.h"
+#include "api/buffer_comparison.h"
 #include "api/sim_file.h"
 #include "profile/json.h"
 #include "support/error.h"
@@ -96,17 +97,6 @@ bool have_same_buffers(const Run& a, const Run& b) {
     return bytes;
   };
   return sizes(a) == sizes(b);
-}
-
-bool start_alike(const ArgumentRecipe& a, const ArgumentRecipe& b) {
-  const auto *first = std::get_if<ValueArgument>(&a.value), *second = std::get_if<ValueArgument>(&b.value);
-  if (first != nullptr && second != nullptr) return first->bytes == second->bytes;
-  if (a.buffer() == nullptr || b.buffer() == nullptr) return a.value.index() == b.value.index();
-  const BufferRecipe &x = *a.buffer(), &y = *b.buffer();
-  const auto *pattern = std::get_if<PatternFill>(&x.fill), *other = std::get_if<PatternFill>(&y.fill);
-  if (x.bytes != y.bytes) return false;
-  if (pattern != nullptr && other != nullptr) return *pattern->bytes == *other->bytes;
-  return x.fill == y.fill && (x.type == y.type || std::holds_alternative<ZeroFill>(x.fill));
 }
 
 /// Of two full runs. It replaces a verdict from their digests.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "api/index_expression.h"
+#include "api/expression.h"
 #include "model/pattern.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -56,14 +56,14 @@ ProgressBar::~ProgressBar() {
   if (drawn_) try_print(stderr, report::erase_progress);
 }
 
-void ProgressBar::update(std::string_view label, u64 done, u64 total) {
+void ProgressBar::update(std::string_view label, u64 done, u64 total, std::string_view noun) {
   if (!enabled_) return;
   const Clock::time_point now = Clock::now();
   if (now < next_) return;
   next_ = now + 100ms;
   drawn_ = true;
   const double seconds = std::chrono::duration<double>(now - start_).count();
-  try_print(stderr, report::render_progress(label, done, total, seconds, style_of(stderr)));
+  try_print(stderr, report::render_progress(label, done, total, seconds, style_of(stderr), noun));
 }
 
 }  // namespace wavegrind::cli

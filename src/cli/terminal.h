@@ -31,7 +31,7 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  void update(std::string_view label, u64 done, u64 total);
+  void update(std::string_view label, u64 done, u64 total, std::string_view noun = "group");
 
  private:
   using Clock = std::chrono::steady_clock;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
-#include <optional>
 
 #include "hardware/bound_launch.h"
 
@@ -20,6 +19,8 @@ constexpr auto warm_up_time = 100ms;
 constexpr auto timing_budget = 1s;
 constexpr u32 min_runs = 3;
 constexpr u32 max_runs = 101;
+
+}  // namespace
 
 /// Pushes everything out of the caches by reading other data. Writing would leave dirty lines, and the timed
 /// kernel would pay to evict them.
@@ -63,8 +64,6 @@ class CacheFlusher {
   Grid grid_;
 };
 
-}  // namespace
-
 OverrunError::OverrunError(const api::Overrun& where)
     : std::runtime_error(fmt::format("the kernel wrote past the end of argument {}, at byte {}",
                                      where.argument, where.offset)),
@@ -80,11 +79,17 @@ double run(const Program& program, const std::string& kernel, const api::Launch&
 
 Timing measure(const Program& program, const std::string& kernel, const api::Launch& launch,
                const TimingOptions& options) {
-  BoundLaunch bound(program, kernel, launch);
-  std::optional<CacheFlusher> flusher;
-  if (options.caches == Caches::cold) flusher.emplace(program.device());
+  return Timer(program.device(), options).measure(program, kernel, launch);
+}
 
-  const Clock::time_point warm = Clock::now() + warm_up_time;
+Timer::Timer(const Device& device, const TimingOptions& options) : options_(options) {
+  if (options.caches == Caches::cold) flusher_ = std::make_shared<const CacheFlusher>(device);
+}
+
+Timing Timer::measure(const Program& program, const std::string& kernel, const api::Launch& launch) {
+  BoundLaunch bound(program, kernel, launch);
+  const Clock::time_point warm =
+      Clock::now() + std::min<Clock::duration>(warm_up_time, Clock::now() - idle_since_);
   bound.execute();
   bound.collect();
   while (Clock::now() < warm) {
@@ -95,17 +100,18 @@ Timing measure(const Program& program, const std::string& kernel, const api::Lau
   std::vector<double> times;
   const Clock::time_point deadline = Clock::now() + timing_budget;
   const auto wants_more = [&] {
-    if (options.runs != 0) return times.size() < options.runs;
+    if (options_.runs != 0) return times.size() < options_.runs;
     return times.size() < min_runs || (times.size() < max_runs && Clock::now() < deadline);
   };
   while (wants_more()) {
     bound.restore();
-    if (flusher) flusher->flush();
+    if (flusher_) flusher_->flush();
     const Clock::time_point start = Clock::now();
     const double by_event = bound.execute();
     const std::chrono::duration<double, std::micro> by_host = Clock::now() - start;
-    times.push_back(options.host_clock ? by_host.count() : by_event);
+    times.push_back(options_.host_clock ? by_host.count() : by_event);
   }
+  idle_since_ = Clock::now();
   bound.collect();
   bound.deliver();
   return summarise(std::move(times));

@@ -1,6 +1,8 @@
 // Runs and times a launch on a real device. What the driver refuses is an InputError.
 #pragma once
 
+#include <chrono>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -44,6 +46,21 @@ struct Timing {
 /// results of one run.
 Timing measure(const Program& program, const std::string& kernel, const api::Launch& launch,
                const TimingOptions& options = {});
+
+class CacheFlusher;
+
+/// As `measure`, for many launches in a row on one device. They share what flushes the caches, and each is
+/// warmed up only for as long as the device was idle.
+class Timer {
+ public:
+  Timer(const Device& device, const TimingOptions& options);
+  Timing measure(const Program& program, const std::string& kernel, const api::Launch& launch);
+
+ private:
+  TimingOptions options_;
+  std::shared_ptr<const CacheFlusher> flusher_;
+  std::chrono::steady_clock::time_point idle_since_;
+};
 
 /// Of at least one time. Quantiles lie between neighbours in proportion.
 Timing summarise(std::vector<double> microseconds);

@@ -63,19 +63,6 @@ double waves_in(const Launch& launch) {
   return std::max(profile::ratio(launch.waves, launch.repeats).value_or(1), 1.0);
 }
 
-/// `512`, `65.5k`, `1.05M`
-std::string compact(double value) {
-  if (value < 1e4) return amount(value);
-  constexpr std::string_view prefixes = "kMGTP";
-  size_t prefix = 0;
-  for (value /= 1000; value >= 999.5 && prefix + 1 < prefixes.size(); value /= 1000) ++prefix;
-  return fmt::format("{:.3g}{}", value, prefixes[prefix]);
-}
-
-std::string times(double factor) {
-  return (factor >= 0.1 && factor < 10 ? fmt::format("{:.2f}", factor) : amount(factor)) + "x";
-}
-
 Text change(double a, double b) {
   if (std::abs(a - b) <= 0.005 * a) return {a == b ? "same" : "1.00x", Tone::faint};
   if (a == 0 || b == 0) return {a == 0 ? "new" : "gone", a == 0 ? Tone::warning : Tone::good};
@@ -112,42 +99,6 @@ double busy_microseconds(const profile::Time& time, Limit limit) {
   return time.busy[limit] * time.microseconds;
 }
 
-/// Names the unit that limits the slower launch, what it has more of to do, and where.
-void add_cause(Page& page, const Subject& slow, const Subject& fast, char slow_name, char fast_name) {
-  const profile::Time &time = *slow.launch.time, &other = *fast.launch.time;
-  const auto growth = [&](Limit limit) {
-    return busy_microseconds(time, limit) - busy_microseconds(other, limit);
-  };
-  Limit limit = time.limiter;
-  if (growth(limit) < (time.microseconds - other.microseconds) / 2) {
-    for (size_t i = 0; i < profile::limit_count; ++i)
-      limit = std::ranges::max(limit, static_cast<Limit>(i), {}, growth);
-  }
-  std::vector<std::string> phrases{fmt::format("{} takes ~{} in {} and ~{} in {}", limit_title(limit),
-                                               duration(busy_microseconds(time, limit)), slow_name,
-                                               duration(busy_microseconds(other, limit)), fast_name)};
-  for (const Measure& measure : measures()) {
-    const double more = total(slow, measure), less = total(fast, measure);
-    if (measure.loads == limit && more >= less * profile::time_resolution && more > 0)
-      phrases.push_back(fmt::format("{} {} against {}", compact(more), measure.name, compact(less)));
-  }
-  const auto resident = [](const Launch& launch) {
-    return launch.occupancy.reached * launch.device_facts.wave_slots;
-  };
-  if (limit == Limit::latency && resident(slow.launch) * profile::time_resolution < resident(fast.launch)) {
-    phrases.push_back(fmt::format("{} waves per SIMD against {}", amount(resident(slow.launch)),
-                                  amount(resident(fast.launch))));
-  }
-  page.phrases(phrases, "Why");
-  const auto line = std::ranges::max_element(slow.lines, {},
-                                             [](const profile::LineTotal& each) { return each.share.time; });
-  if (line == slow.lines.end() || line->line == 0) return;
-  page.paragraph(
-      {fmt::format("{} takes ~{} of {}'s time: {}", place(slow.launch, line->file, line->line),
-                   percent(line->share.time), slow_name, slow.sources.line(line->file, line->line))},
-      "Where");
-}
-
 void add_verdict(Page& page, const Comparison& comparison, const Subject& a, const Subject& b) {
   const double factor = comparison.slowdown().value_or(1);
   const double gap = std::abs(a.launch.time->microseconds - b.launch.time->microseconds);
@@ -163,7 +114,7 @@ void add_verdict(Page& page, const Comparison& comparison, const Subject& a, con
       {fmt::format("B is ~{} {} than A.", times(slower ? factor : 1 / factor), slower ? "slower" : "faster"),
        slower ? Tone::bad : Tone::strong});
   page.gap();
-  add_cause(page, slower ? b : a, slower ? a : b, slower ? 'B' : 'A', slower ? 'A' : 'B');
+  add_cause(page, slower ? b : a, slower ? a : b, slower ? "B" : "A", slower ? "A" : "B");
 }
 
 void add_summary(Page& page, const Subject& a, const Subject& b) {
@@ -264,6 +215,54 @@ void add_devices(Page& page, std::span<const Launch* const> launches) {
 }
 
 }  // namespace
+
+std::string compact(double value) {
+  if (value < 1e4) return amount(value);
+  constexpr std::string_view prefixes = "kMGTP";
+  size_t prefix = 0;
+  for (value /= 1000; value >= 999.5 && prefix + 1 < prefixes.size(); value /= 1000) ++prefix;
+  return fmt::format("{:.3g}{}", value, prefixes[prefix]);
+}
+
+std::string times(double factor) {
+  return (factor >= 0.1 && factor < 10 ? fmt::format("{:.2f}", factor) : amount(factor)) + "x";
+}
+
+void add_cause(Page& page, const Subject& slow, const Subject& fast, std::string_view slow_name,
+               std::string_view fast_name) {
+  const profile::Time &time = *slow.launch.time, &other = *fast.launch.time;
+  const auto growth = [&](Limit limit) {
+    return busy_microseconds(time, limit) - busy_microseconds(other, limit);
+  };
+  Limit limit = time.limiter;
+  if (growth(limit) < (time.microseconds - other.microseconds) / 2) {
+    for (size_t i = 0; i < profile::limit_count; ++i)
+      limit = std::ranges::max(limit, static_cast<Limit>(i), {}, growth);
+  }
+  std::vector<std::string> phrases{fmt::format("{} takes ~{} in {} and ~{} in {}", limit_title(limit),
+                                               duration(busy_microseconds(time, limit)), slow_name,
+                                               duration(busy_microseconds(other, limit)), fast_name)};
+  for (const Measure& measure : measures()) {
+    const double more = total(slow, measure), less = total(fast, measure);
+    if (measure.loads == limit && more >= less * profile::time_resolution && more > 0)
+      phrases.push_back(fmt::format("{} {} against {}", compact(more), measure.name, compact(less)));
+  }
+  const auto resident = [](const Launch& launch) {
+    return launch.occupancy.reached * launch.device_facts.wave_slots;
+  };
+  if (limit == Limit::latency && resident(slow.launch) * profile::time_resolution < resident(fast.launch)) {
+    phrases.push_back(fmt::format("{} waves per SIMD against {}", amount(resident(slow.launch)),
+                                  amount(resident(fast.launch))));
+  }
+  page.phrases(phrases, "Why");
+  const auto line = std::ranges::max_element(slow.lines, {},
+                                             [](const profile::LineTotal& each) { return each.share.time; });
+  if (line == slow.lines.end() || line->line == 0) return;
+  page.paragraph(
+      {fmt::format("{} takes ~{} of {}'s time: {}", place(slow.launch, line->file, line->line),
+                   percent(line->share.time), slow_name, slow.sources.line(line->file, line->line))},
+      "Where");
+}
 
 void add_comparison(Page& page, const Comparison& comparison) {
   page.gap();

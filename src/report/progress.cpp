@@ -19,7 +19,8 @@ std::string duration(double seconds) {
 
 }  // namespace
 
-std::string render_progress(std::string_view label, u64 done, u64 total, double seconds, const Style& style) {
+std::string render_progress(std::string_view label, u64 done, u64 total, double seconds, const Style& style,
+                            std::string_view noun) {
   constexpr int cells = 20;
   constexpr int longest_label = 20;
   const double share = std::min(profile::ratio(done, total).value_or(0), 1.0);
@@ -28,7 +29,7 @@ std::string render_progress(std::string_view label, u64 done, u64 total, double 
   const std::string time =
       share > 0 ? duration(seconds * (1 - share) / share) + " left" : duration(seconds) + " so far";
   const std::string line = fmt::format("{} {} {} of {} · {}", shortened(label, longest_label), bar,
-                                       grouped(done), counted(total, "group"), time);
+                                       grouped(done), counted(total, noun), time);
   // A line that reached the last column would wrap, and the next one could not replace it.
   return std::string(erase_progress) + shortened(line, style.columns - 1);
 }

@@ -23,16 +23,10 @@ constexpr size_t max_folder_entries = 256;
 constexpr std::string_view entry_suffix = ".wavegrind";
 
 std::optional<fs::path> entry_path(const CacheKey& key) {
-  llvm::SmallString<128> root;
-  if (const char* chosen = std::getenv("WAVEGRIND_CACHE_DIR"); chosen != nullptr && *chosen != 0) {
-    root = chosen;
-  } else if (llvm::sys::path::cache_directory(root) && llvm::sys::path::is_absolute(root)) {
-    root += "/wavegrind";
-  } else {
-    return std::nullopt;
-  }
+  const std::optional<std::string> root = cache_folder();
+  if (!root) return std::nullopt;
   const std::string name = key.name();
-  return fs::path(root.c_str()) / name.substr(0, 1) / fmt::format("{}{}", name, entry_suffix);
+  return fs::path(*root) / name.substr(0, 1) / fmt::format("{}{}", name, entry_suffix);
 }
 
 std::string state_of(const std::string& path) {
@@ -72,6 +66,14 @@ CacheKey& CacheKey::add_installed(const std::string& path) {
 }
 
 std::string CacheKey::name() const { return CacheKey().add(parts_).parts_; }
+
+std::optional<std::string> cache_folder() {
+  if (const char* chosen = std::getenv("WAVEGRIND_CACHE_DIR"); chosen != nullptr && *chosen != 0)
+    return chosen;
+  llvm::SmallString<128> root;
+  if (!llvm::sys::path::cache_directory(root) || !llvm::sys::path::is_absolute(root)) return std::nullopt;
+  return root.str().str() + "/wavegrind";
+}
 
 std::optional<Output> find_cached(const CacheKey& key) try {
   const std::optional<fs::path> path = entry_path(key);

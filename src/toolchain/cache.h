@@ -26,6 +26,9 @@ class CacheKey {
   std::string parts_;
 };
 
+/// Nothing if the user has no such folder. It need not exist yet.
+std::optional<std::string> cache_folder();
+
 std::optional<Output> find_cached(const CacheKey& key);
 
 /// The entry holds while each of `dependencies` keeps its content, or stays absent.

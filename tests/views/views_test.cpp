@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "api/diff.h"
-#include "api/index_expression.h"
+#include "api/expression.h"
 #include "api/pattern.h"
 #include "profile/json.h"
 #include "profile/totals.h"

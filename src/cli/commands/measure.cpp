@@ -1,12 +1,11 @@
 #include <fmt/format.h>
-#include <unistd.h>
 
-#include <csignal>
 #include <memory>
 
 #include "cli/commands/commands.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/real_device.h"
 #include "cli/terminal.h"
 #include "hardware/measurement.h"
 #include "report/terminal.h"
@@ -28,34 +27,9 @@ struct Arguments {
   Output output;
 };
 
-Caches parse_caches(const std::string& text) {
-  if (lower_case(text) == "warm") return Caches::warm;
-  if (lower_case(text) == "cold") return Caches::cold;
-  throw InputError(fmt::format("--caches takes warm or cold, not '{}'", text));
-}
-
-/// A driver for the CPU runs the kernel inside this process, with nothing to stop a stray access.
-void explain_crash(int /*signal*/) {
-  constexpr std::string_view message =
-      "wavegrind: the kernel or its OpenCL driver crashed. `wavegrind profile` finds accesses out of "
-      "bounds.\n";
-  std::ignore = write(STDERR_FILENO, message.data(), message.size());
-  _exit(static_cast<int>(Status::failed));
-}
-
-/// What a kernel prints goes to standard error, so that standard output holds the result alone.
 hardware::Measurement measure(const Arguments& arguments) {
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGABRT}) std::signal(signal, explain_crash);
-  // NVIDIA's cache of compiled kernels does not notice that an included file has changed.
-  setenv("CUDA_CACHE_DISABLE", "1", 0);
-  const int output = dup(STDOUT_FILENO);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  hardware::Measurement result =
-      hardware::measure_request(arguments.request, hardware::Device(arguments.platform), arguments.timing);
-  std::fflush(stdout);
-  dup2(output, STDOUT_FILENO);
-  close(output);
-  return result;
+  const RealDeviceScope scope;
+  return hardware::measure_request(arguments.request, hardware::Device(arguments.platform), arguments.timing);
 }
 
 std::string render_estimate(const hardware::Measurement& measurement) {
@@ -112,20 +86,13 @@ Status run(const Arguments& arguments) try {
 Command measure_command() {
   const auto arguments = std::make_shared<Arguments>();
   api::Request& request = arguments->request;
-  hardware::TimingOptions& timing = arguments->timing;
   return {
       "measure",
       "Time a kernel on a real OpenCL device",
       {{"Input",
         {{"FILE", "", "OpenCL C, a .sim file, or PTX or a binary that the driver takes",
           store(request.file)}}},
-       {"Timing",
-        {{"--on", "PLATFORM", "A part of the OpenCL platform's name, such as nvidia, amd or pocl",
-          store(arguments->platform), Option::Count::required},
-         {"--caches", "cold|warm", "Empty the caches before each run (the default), or leave them",
-          [&timing](const std::string& text) { timing.caches = parse_caches(text); }},
-         {"--runs", "N", "Timed runs; by default as many as fit in a second, from 3 to 101",
-          [&timing](const std::string& text) { timing.runs = parse_number("--runs", text, 1, 1'000'000); }}}},
+       timing_section(arguments->platform, Option::Count::required, arguments->timing),
        launch_section(request),
        build_section(request),
        {"Output",

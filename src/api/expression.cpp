@@ -1,11 +1,12 @@
-#include "api/index_expression.h"
+#include "api/expression.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 #include <charconv>
 
+#include "api/arguments/scalar.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -45,7 +46,8 @@ constexpr Operator operators[] = {
 /// Works the value out while it parses. `live` is false in the operands that `&&`, `||` and `?:` skip.
 class Evaluator {
  public:
-  Evaluator(std::string_view text, u32 lane) : text_(text), rest_(trim(text)), lane_(lane) {}
+  Evaluator(std::string_view text, std::span<const Variable> variables, std::string_view occasion)
+      : text_(text), rest_(trim(text)), variables_(variables), occasion_(occasion) {}
 
   i64 run() {
     const i64 value = choice(true, 0);
@@ -62,7 +64,7 @@ class Evaluator {
   }
 
   InputError undefined(std::string_view what) const {
-    return InputError(fmt::format("the expression {} in lane {}", what, lane_));
+    return InputError(fmt::format("the expression {} {}", what, occasion_));
   }
 
   bool take(std::string_view token) {
@@ -125,33 +127,52 @@ class Evaluator {
       return std::isalnum(letter) == 0 && letter != '_' && letter != '.';
     });
     const std::string_view typed(rest_.begin(), end);
-    if (typed.empty()) throw unexpected("a number, `lane` or '('");
+    if (typed.empty()) throw unexpected("a number, a variable or '('");
     take(typed);
+    return std::isdigit(static_cast<unsigned char>(typed[0])) != 0 ? number(typed) : variable(typed);
+  }
+
+  i64 variable(std::string_view name) const {
+    const auto found = std::ranges::find(variables_, name, &Variable::name);
+    if (found != variables_.end()) return found->value;
+    std::vector<std::string_view> names;
+    for (const Variable& each : variables_) names.emplace_back(each.name);
+    throw InputError(fmt::format("the expression names '{}', but its {} `{}`", name,
+                                 names.size() == 1 ? "only variable is" : "variables are",
+                                 fmt::join(names, "`, `")));
+  }
+
+  static i64 number(std::string_view typed) {
     const std::string lower = lower_case(typed);
-    if (lower == "lane") return lane_;
-    if (std::isdigit(static_cast<unsigned char>(lower[0])) == 0)
-      throw InputError(fmt::format("the expression names '{}', but its only variable is `lane`", typed));
     std::string_view digits = std::string_view(lower).substr(0, lower.find_last_not_of("ul") + 1);
     const int base = digits.starts_with("0x") ? 16 : digits.starts_with("0b") ? 2 : digits[0] == '0' ? 8 : 10;
     if (base == 16 || base == 2) digits.remove_prefix(2);
     i64 value = 0;
     const auto [stop, error] = std::from_chars(digits.begin(), digits.end(), value, base);
-    if (error != std::errc{} || stop != digits.end())
-      throw InputError(fmt::format("'{}' in the expression is not a whole number of at most 63 bits", typed));
-    return value;
+    if (error == std::errc{} && stop == digits.end()) return value;
+    // Such as 4K or 1MiB.
+    const std::optional<u64> count = read_count(typed);
+    if (count && *count <= low_bits(63) && lower.find_first_of("kmgt") != std::string::npos) return *count;
+    throw InputError(fmt::format("'{}' in the expression is not a whole number of at most 63 bits", typed));
   }
 
   std::string_view text_;
   std::string_view rest_;
-  u32 lane_;
+  std::span<const Variable> variables_;
+  std::string_view occasion_;
 };
 
 }  // namespace
 
-i64 evaluate_index(std::string_view expression, u32 lane) {
+i64 evaluate(std::string_view expression, std::span<const Variable> variables, std::string_view occasion) {
   if (expression.size() > max_expression_bytes)
     throw InputError(fmt::format("the expression is longer than {} bytes", max_expression_bytes));
-  return Evaluator(expression, lane).run();
+  return Evaluator(expression, variables, occasion).run();
+}
+
+i64 evaluate_index(std::string_view expression, u32 lane) {
+  const Variable variable{"lane", lane};
+  return evaluate(lower_case(expression), {&variable, 1}, fmt::format("in lane {}", lane));
 }
 
 }  // namespace wavegrind::api
