@@ -35,6 +35,9 @@ add_layer(api USES toolchain isa model advice)
 
 add_layer(hardware USES api PRIVATE nlohmann_json::nlohmann_json ${OPENCL_LOADER})
 
+add_layer(tuning USES hardware PRIVATE nlohmann_json::nlohmann_json llvm)
+set_source_files_properties(tuning/plan.cpp PROPERTIES COMPILE_DEFINITIONS WAVEGRIND_VERSION="${PROJECT_VERSION}")
+
 add_layer(recording USES api)
 
 # The OpenCL driver. It is never unloaded, because it has work to do when the program exits.
@@ -59,7 +62,7 @@ target_link_options(wavegrind_library PRIVATE
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(wavegrind ${cli_sources})
-target_link_libraries(wavegrind PRIVATE wavegrind_api wavegrind_hardware wavegrind_recording wavegrind_report CLI11::CLI11 fmt::fmt)
+target_link_libraries(wavegrind PRIVATE wavegrind_api wavegrind_hardware wavegrind_tuning wavegrind_recording wavegrind_report CLI11::CLI11 fmt::fmt)
 add_dependencies(wavegrind wavegrind-opencl)
 target_compile_definitions(wavegrind PRIVATE WAVEGRIND_VERSION="${PROJECT_VERSION}")
 # Parsing a command line takes no time, and optimising its library takes long.

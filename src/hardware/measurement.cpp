@@ -75,15 +75,6 @@ std::optional<profile::Launch> estimate(api::Request request, const DeviceInfo& 
   return {};
 }
 
-void refuse_images(const loader::Kernel& kernel) {
-  for (const loader::Argument& argument : kernel.arguments) {
-    if (argument.kind != loader::ArgumentKind::image && argument.kind != loader::ArgumentKind::sampler)
-      continue;
-    throw InputError(
-        fmt::format("argument `{}` is an image or a sampler, which `measure` does not take", argument.name));
-  }
-}
-
 }  // namespace
 
 Measurement measure_request(api::Request request, const Device& device, const TimingOptions& options) {

@@ -9,6 +9,7 @@ Command run_command();
 Command report_command();
 Command diff_command();
 Command pattern_command();
+Command tune_command();
 Command measure_command();
 Command devices_command();
 
