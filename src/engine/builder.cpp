@@ -227,8 +227,7 @@ void Builder::memory(const MemoryInstruction& instruction) {
   for (const Value data : {bound.data, bound.data2}) note(effects_.reads, data, words);
   note(effects_.writes, bound.result, words);
   program_.has_ordered_accesses |= memory::is_ordered(bound);
-  Op& op = add(memory::vector_handler(bound, wave_size(), simd()));
-  op.sources = {static_cast<u32>(program_.memory_instructions.size()), memory::transfer_index(bound, simd())};
+  add(memory::vector_handler(bound, wave_size(), simd())).sources[0] = program_.memory_instructions.size();
   program_.memory_instructions.push_back({bound, current_instruction()});
 }
 

@@ -56,10 +56,16 @@ struct Access {
   /// More of the previous event's request: lanes in another buffer, or the next word of private memory.
   bool continues = false;
   u32 region = 0;
-  u64 base = 0;  ///< The physical address of offset 0.
+  u32 start = 0;  ///< Whole words to add to the offset of each lane.
+  u64 base = 0;   ///< The physical address of offset 0.
   Lanes lanes;
   /// Through the texture unit: how many texels each lane blends. The events of all but the first continue.
   u8 texels = 0;
+  /// Only `start`, `base` and `continues` differ from the last event that this worker sent with this `site`.
+  bool repeats = false;
+  u32 site = 0;  ///< A small number. Events that never repeat may share one.
+
+  u64 address() const { return base + start; }
 };
 
 struct ScalarAccess {

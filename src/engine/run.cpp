@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "engine/memory/site_state.h"
 #include "engine/schedule/loop_watch.h"
 #include "engine/schedule/unit.h"
 #include "engine/team.h"
@@ -68,7 +69,8 @@ class Scheduler {
   std::vector<Unit> units_;
   std::vector<std::vector<u32>> clusters_;
   std::vector<Worker> workers_;
-  std::vector<std::optional<Fault>> faults_;  ///< By cluster.
+  std::vector<std::vector<memory::SiteState>> sites_;  ///< By worker.
+  std::vector<std::optional<Fault>> faults_;           ///< By cluster.
   Outcome outcome_;
 };
 
@@ -82,7 +84,8 @@ Scheduler::Scheduler(const Job& job, Observer& observer, Team& team)
                                     divide_up(divide_up(groups_, job.chip.partitions),
                                               std::max(unit_count_ / job.chip.partitions, 1U)))),
       store_(job, unit_count_ * slots_per_unit_),
-      workers_(team.size()) {
+      workers_(team.size()),
+      sites_(team.size()) {
   outcome_.progress.groups = groups_;
   for (u32 partition = 0; partition < std::min(job.chip.partitions, unit_count_); ++partition) {
     pools_.emplace_back(job.groups, partition, job.chip.partitions);
@@ -122,7 +125,7 @@ void Scheduler::deal_groups() {
 void Scheduler::run_cluster(u32 cluster, Worker& worker) {
   if (worker.counts.empty()) {
     worker.counts.resize(job_.program.instructions.size() + 1);
-    worker.last_addresses.resize(job_.program.memory_instructions.size() * remembered_waves);
+    worker.sites = (sites_[worker.origin.worker] = memory::fresh_sites(job_.program)).data();
   }
   try {
     for (const u32 unit : clusters_[cluster]) {

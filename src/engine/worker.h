@@ -11,6 +11,10 @@
 
 namespace wavegrind::engine {
 
+namespace memory {
+struct SiteState;
+}
+
 /// A resident work-group.
 struct Group {
   u64 index = 0;
@@ -46,11 +50,9 @@ struct alignas(128) Worker {
 
   /// By instruction. Executions and lanes are counted only where waves enter a segment.
   std::vector<InstructionCounts> counts;
-  /// Where each memory instruction last went, for each of a few waves of a group: see `prefetch`.
-  std::vector<const std::byte*> last_addresses;
+  memory::SiteState* sites = nullptr;  ///< For each of the program's memory instructions.
 };
 
 constexpr u32 local_id_rows = 4;
-constexpr u32 remembered_waves = 16;
 
 }  // namespace wavegrind::engine

@@ -51,7 +51,7 @@ u32 AddressUnit::banked_cycles(const engine::Lanes& lanes, LaneMask slow_lanes) 
   const u32 words = lanes.bytes <= 4 && unit_.narrow_banks != 0 ? unit_.narrow_banks : unit_.banks;
   const u32 banks = std::max(4 * words >> element_shift, 1U);
   const u32 together = std::min(unit_.lanes_per_cycle, banks);
-  const u32 origin = pattern_origin(lanes);
+  const u32 origin = lanes.offsets[std::countr_zero(lanes.active)] & ~3U;
   u32 cycles = 0;
   for (u32 first = 0; first < wave_size_; first += together) {
     if ((slow_lanes & low_bits(together) << first) == 0) continue;

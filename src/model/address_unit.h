@@ -10,7 +10,6 @@
 
 #include "device/device.h"
 #include "engine/events.h"
-#include "model/pattern_memo.h"
 
 namespace wavegrind::model {
 
@@ -18,16 +17,12 @@ class AddressUnit {
  public:
   AddressUnit(const device::AddressUnit& unit, u32 wave_size, u32 line_bytes);
 
-  bool has_banks() const { return unit_.banks != 0; }
-
-  /// `memo` is the instruction's own. It may be null if the cache has no banks.
-  WAVEGRIND_INLINE u32 cycles(const engine::Lanes& lanes, engine::Direction direction,
-                              PatternMemo<u32>* memo) const {
+  WAVEGRIND_INLINE u32 cycles(const engine::Lanes& lanes, engine::Direction direction) const {
     const LaneMask slow = slow_runs(lanes, direction);
     if (slow == 0) return divide_up(wave_size_, unit_.fast_lanes_per_cycle);
     const u32 fast_cycles = (wave_size_ / run - std::popcount(slow)) * fast_;
-    if (!has_banks()) return fast_cycles + std::popcount(slow) * slow_;
-    return fast_cycles + memo->cost(lanes, [&] { return banked_cycles(lanes, slow * low_bits(run)); });
+    if (unit_.banks == 0) return fast_cycles + std::popcount(slow) * slow_;
+    return fast_cycles + banked_cycles(lanes, slow * low_bits(run));
   }
 
  private:

@@ -1,4 +1,4 @@
-// The tags of one set-associative cache.
+// The tags of set-associative caches of one size: those of all compute units, or the slices of all channels.
 //
 // Assumptions: a line's set is its number modulo the number of sets, and the least recently used line of a
 // set gives way. AMD publishes no replacement policy. What a line holds, and what a miss does, is up to the
@@ -14,105 +14,193 @@
 
 namespace wavegrind::model {
 
-class Cache {
+/// A step of the scheduler. Steps that lie a multiple of 2^19 apart look alike.
+class Moment {
  public:
-  struct Line {
-    u8& state;  ///< The caller's; 0 in a line that has just been brought in.
-    u32 place;  ///< Below `places()`, and the same for as long as the line stays.
-    bool was_present;
-    u64 way;      ///< As a bit.
-    u64& coming;  ///< The ways of its set that were fetched in `step`.
-    u32& step;
+  static constexpr u32 shift = 12;
 
-    void fetch(u32 now) const { coming = (std::exchange(step, now) == now ? coming : 0) | way; }
-    bool is_on_its_way(u32 now) const { return step == now && (coming & way) != 0; }
+  constexpr explicit Moment(u32 step) : bits_(step << shift | 1U << 31) {}
+  constexpr u32 bits() const { return bits_; }
+
+ private:
+  u32 bits_;
+};
+
+/// Whether a cache has 16 ways or more. A loop that decides this once runs a quarter fewer instructions.
+enum class Ways { few, many, either };
+
+class Caches {
+  static constexpr u32 few_ways = 16;
+  static constexpr u32 many_ways = 64;
+  using Words = Vector<u32, few_ways>;
+
+  // A tag is the line's number plus one. A note holds the caller's state, the line's place in a small set,
+  // and the moment of its fetch. All zeros is a set that has not been used.
+  static constexpr u32 place_shift = 8;
+  static constexpr u32 place_bits = (few_ways - 1) << place_shift;
+
+  /// In order of use, the latest first.
+  struct alignas(128) SmallSet {
+    u32 tags[few_ways];
+    u32 notes[few_ways];
   };
 
-  /// At most 64 ways. The tags cost nothing until `allocate`.
-  Cache(u64 lines, u32 ways) : ways_(ways), sets_(std::max<u64>(lines / ways, 1)) {}
+  /// The ways form a ring in order of use, so replacing the oldest only moves a mark.
+  struct alignas(64) LargeSet {
+    u32 tags[many_ways];
+    u32 notes[many_ways];
+    u8 older[many_ways];
+    u8 younger[many_ways];
+    u32 oldest;
+  };
 
-  u64 places() const { return u64{sets_.value()} * (ways_ <= 16 ? 16 : 64); }
-  void allocate() {
-    if (tags_ != nullptr) return;
-    storage_ = Pages(sets_.value() * set_bytes());
-    tags_ = storage_.data();
+ public:
+  /// The most recently used line of its set. The set is brought up to date when this goes.
+  class Line {
+   public:
+    WAVEGRIND_INLINE Line(Caches& caches, u32 cache, u32 number, bool small)
+        : cache_(cache), index_(caches.sets_.remainder(number)), tag_(number + 1), small_(small) {
+      small ? find_in_small(caches) : find_in_large(caches);
+    }
+    Line(const Line&) = delete;
+    Line& operator=(const Line&) = delete;
+
+    WAVEGRIND_INLINE ~Line() {
+      if (!small_) {
+        static_cast<LargeSet*>(set_)->notes[std::countr_zero(way_)] = note_;
+        return;
+      }
+      SmallSet& set = *static_cast<SmallSet*>(set_);
+      const auto moved = from_bits<few_ways>(way_ ^ (way_ - 1));
+      const Words tags = load_vector<few_ways>(set.tags), notes = load_vector<few_ways>(set.notes);
+      store_vector<few_ways>(set.tags, moved ? with_first(tags, tag_) : tags);
+      store_vector<few_ways>(set.notes, moved ? with_first(notes, note_) : notes);
+    }
+
+    bool was_present() const { return was_present_; }
+    /// The caller's 8 bits: none in a line that has just been brought in.
+    u32 state() const { return note_ & 0xff; }
+    void add_state(u32 bits) { note_ |= bits; }
+    void fetch(Moment now) { note_ = (note_ & low_bits(Moment::shift)) | now.bits(); }
+    bool is_on_its_way(Moment now) const { return (note_ ^ now.bits()) >> Moment::shift == 0; }
+
+   private:
+    friend class Caches;
+
+    WAVEGRIND_INLINE static Words with_first(Words words, u32 first) {
+      return __builtin_shufflevector(Words(first), words, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
+                                     28, 29, 30);
+    }
+
+    WAVEGRIND_INLINE void find_in_small(Caches& caches) {
+      SmallSet& set = caches.set_at<SmallSet>(cache_, index_);
+      set_ = &set;
+      way_ = to_bits(load_vector<few_ways>(set.tags) == tag_);
+      was_present_ = way_ != 0;
+      if (was_present_) {
+        note_ = set.notes[std::countr_zero(way_)];
+        return;
+      }
+      if (set.tags[0] == 0) [[unlikely]] {
+        caches.mark_used(cache_, index_);
+        for (u32 way = 0; way < few_ways; ++way) set.notes[way] = way << place_shift;
+      }
+      way_ = 1U << (few_ways - 1);
+      note_ = set.notes[few_ways - 1] & place_bits;
+    }
+
+    WAVEGRIND_INLINE void find_in_large(Caches& caches) {
+      LargeSet& set = caches.set_at<LargeSet>(cache_, index_);
+      set_ = &set;
+      way_ = to_bits(load_vector<many_ways>(set.tags) == tag_);
+      was_present_ = way_ != 0;
+      if (was_present_) {
+        const u32 way = std::countr_zero(way_), older = set.older[way], younger = set.younger[way];
+        const u32 oldest = way == set.oldest ? younger : set.oldest;
+        set.younger[older] = younger;
+        set.older[younger] = older;
+        const u32 youngest = std::exchange(set.older[oldest], way);
+        set.younger[youngest] = way;
+        set.older[way] = youngest;
+        set.younger[way] = set.oldest = oldest;
+        note_ = set.notes[way];
+        return;
+      }
+      if (set.tags[0] == 0) [[unlikely]] {
+        caches.mark_used(cache_, index_);
+        for (u32 way = 0; way < many_ways; ++way) set.older[way] = way - 1, set.younger[way] = way + 1;
+        set.older[0] = caches.ways_ - 1;
+        set.younger[caches.ways_ - 1] = 0;
+      }
+      const u32 way = set.oldest;
+      __builtin_assume(way < many_ways);
+      way_ = u64{1} << way;
+      set.oldest = set.younger[way];
+      // A whole vector is stored, since the next look-up could not be forwarded a single word.
+      u32* tags = set.tags + (way & ~15U);
+      store_vector<16>(tags, from_bits<16>(1 << (way & 15)) ? Words(tag_) : load_vector<16>(tags));
+    }
+
+    u32 cache_;
+    u32 index_;
+    u32 tag_;
+    bool small_;
+    bool was_present_ = false;
+    void* set_ = nullptr;
+    u64 way_ = 0;  ///< As a bit.
+    u32 note_ = 0;
+  };
+
+  /// Each has 16 to 64 ways. Threads may use different caches at once. Sets cost nothing until they are used.
+  Caches(u32 count, u64 lines, u32 ways);
+
+  bool has_few_ways() const { return ways_ == few_ways; }
+  u64 host_bytes() const { return storage_.size(); }
+
+  template <Ways Known = Ways::either>
+  WAVEGRIND_INLINE Line touch(u32 cache, u32 number) {
+    return {*this, cache, number, Known == Ways::either ? has_few_ways() : Known == Ways::few};
   }
 
-  /// Makes the line the most recently used of its set.
-  WAVEGRIND_INLINE Line touch(u32 number) { return ways_ <= 16 ? touch<16>(number) : touch<64>(number); }
+  u64 places() const { return u64{count_} * sets_.value() * ways_; }
+  /// Below `places()`, and the same for as long as the line stays.
+  WAVEGRIND_INLINE u64 place_of(const Line& line) const {
+    const u32 way = line.small_ ? (line.note_ & place_bits) >> place_shift : std::countr_zero(line.way_);
+    return (u64{line.cache_} * sets_.value() + line.index_) * ways_ + way;
+  }
 
-  WAVEGRIND_INLINE void prefetch(u32 number) const {
-    const std::byte* set = tags_ + sets_.remainder(number) * set_bytes();
+  /// If so, a touch would hit and leave the order as it is. It may deny what is true.
+  WAVEGRIND_INLINE bool is_latest(u32 cache, u32 number) const {
+    return has_few_ways() && set_at<SmallSet>(cache, sets_.remainder(number)).tags[0] == number + 1;
+  }
+
+  WAVEGRIND_INLINE void prefetch(u32 cache, u32 number) const {
+    const std::byte* set = storage_.data() + cache * pitch_ + sets_.remainder(number) * set_bytes_;
     __builtin_prefetch(set);
     __builtin_prefetch(set + 64);
   }
 
   /// Takes time in proportion to the sets that were used.
-  void clear() {
-    for (const u32 set : used_sets_) std::memset(tags_ + set * set_bytes(), 0, set_bytes());
-    used_sets_.clear();
-  }
+  void clear();
 
  private:
-  /// The ways form a ring in order of use, so replacing the oldest only moves a mark. That is a third of the
-  /// latency of keeping their ages in a vector. All zeros is a set that has not been used.
-  template <int Ways>
-  struct alignas(128) Set {
-    u32 tags[Ways];  ///< The line's number plus one.
-    u8 older[Ways];
-    u8 younger[Ways];
-    u8 states[Ways];
-    u64 coming;
-    u32 step;
-    u8 oldest;
-    bool used;
-  };
-
-  size_t set_bytes() const { return ways_ <= 16 ? sizeof(Set<16>) : sizeof(Set<64>); }
-
-  template <int Ways>
-  WAVEGRIND_INLINE Line touch(u32 number) {
-    const u32 index = sets_.remainder(number);
-    Set<Ways>& set = reinterpret_cast<Set<Ways>*>(tags_)[index];
-    if (const u64 match = to_bits(load_vector<Ways>(set.tags) == number + 1)) {
-      const u8 way = std::countr_zero(match);
-      const u8 older = set.older[way], younger = set.younger[way];
-      const u8 oldest = way == set.oldest ? younger : set.oldest;
-      set.younger[older] = younger;
-      set.older[younger] = older;
-      const u8 youngest = std::exchange(set.older[oldest], way);
-      set.younger[youngest] = way;
-      set.older[way] = youngest;
-      set.younger[way] = set.oldest = oldest;
-      return {set.states[way], index * Ways + way, true, u64{1} << way, set.coming, set.step};
-    }
-    if (!set.used) [[unlikely]]
-      begin_using(set, index);
-    const u32 way = set.oldest;
-    set.oldest = set.younger[way];
-    // A whole vector is stored, since the next look-up could not be forwarded a single word.
-    u32* tags = set.tags + (way & ~15U);
-    store_vector<16>(tags,
-                     from_bits<16>(1 << (way & 15)) ? Vector<u32, 16>(number + 1) : load_vector<16>(tags));
-    set.states[way] = 0;
-    return {set.states[way], index * Ways + way, false, u64{1} << way, set.coming, set.step};
+  template <class Set>
+  WAVEGRIND_INLINE Set& set_at(u32 cache, u32 index) const {
+    return reinterpret_cast<Set*>(storage_.data() + cache * pitch_)[index];
+  }
+  WAVEGRIND_INLINE void mark_used(u32 cache, u32 index) {
+    used_[u64{cache} * used_pitch_ + index / 64] |= u64{1} << index % 64;
   }
 
-  template <int Ways>
-  [[gnu::noinline]] void begin_using(Set<Ways>& set, u32 index) {
-    for (u32 way = 0, older = ways_ - 1; way < ways_; older = way++) {
-      set.older[way] = older;
-      set.younger[older] = way;
-    }
-    set.used = true;
-    used_sets_.push_back(index);
-  }
-
-  std::byte* tags_ = nullptr;
+  u32 count_;
   u32 ways_;
+  u64 set_bytes_;
   Divisor sets_;
+  /// In bytes. An odd number of sets, or one set of every cache would compete for one set of the host's.
+  u64 pitch_;
   Pages storage_;
-  std::vector<u32> used_sets_;
+  u32 used_pitch_;
+  std::vector<u64> used_;  ///< By cache, a bit for each set.
 };
 
 }  // namespace wavegrind::model

@@ -26,10 +26,10 @@ class ChannelMap {
 
   WAVEGRIND_INLINE ChannelLine locate(u32 line) const {
     const u32 chunk = line >> chunk_shift_;
-    if (map_ == device::ChannelMap::quadrants) return locate_in_quadrant(chunk, line);
     const u32 row = count_.quotient(chunk);
     u32 channel = chunk - row * count_.value();
-    if (map_ == device::ChannelMap::hashed) {
+    if (map_ != device::ChannelMap::interleaved) {
+      if (map_ == device::ChannelMap::quadrants) return locate_in_quadrant(chunk, line);
       channel += u64{mix(row)} * count_.value() >> 32;
       channel -= channel >= count_.value() ? count_.value() : 0;
     }

@@ -8,6 +8,7 @@
 #include "model/address_unit.h"
 #include "model/coalescer.h"
 #include "model/shared_memory_system.h"
+#include "model/site_memo.h"
 
 namespace wavegrind::model {
 
@@ -32,55 +33,53 @@ class MemorySystem final : public engine::Observer {
 
  private:
   struct alignas(128) Worker {
+    std::vector<SiteMemo> memos;  ///< By site.
+    u32 units_seen = 0;
     Tally tally;
     Coalescer coalescer;
     LdsBanks banks;
-    u32 units_seen = 0;
   };
 
-  WAVEGRIND_INLINE static void local_access(MemorySystem& self, const engine::Origin& origin,
-                                            const engine::Access& access);
+  /// Charges what the site's memo has counted, and opens it for this access.
+  WAVEGRIND_INLINE static SiteMemo& renew_memo(Worker& worker, const engine::Access& access, u32 region);
+  WAVEGRIND_INLINE static SiteMemo& trace_lines(MemorySystem& self, Worker& worker,
+                                                const engine::Access& access);
+  void local_access(const engine::Origin& origin, const engine::Access& access);
+  template <Ways Known>
   WAVEGRIND_INLINE static void global_access(MemorySystem& self, const engine::Origin& origin,
                                              const engine::Access& access);
-  WAVEGRIND_INLINE static void scalar_access(MemorySystem& self, const engine::Origin& origin,
-                                             const engine::ScalarAccess& access);
-  WAVEGRIND_INLINE void pass_first_level(const engine::Origin& origin, const engine::Access& access, Key key,
-                                         std::span<const TouchedLine> lines, profile::Counters& counters);
-  WAVEGRIND_INLINE void load_lines(const engine::Origin& origin, Key key, std::span<const TouchedLine> lines,
-                                   profile::Counters& counters);
-  void send_atomic(const engine::Origin& origin, const engine::Access& access, Key key,
-                   std::span<const TouchedLine> lines, bool collides);
-  /// The waves of joined compute units take them in turn, each group from a start of its own.
-  WAVEGRIND_INLINE Cache& first_level(const engine::Origin& origin) {
-    return first_level_[origin.unit * joined_ +
-                        ((origin.wave + std::popcount(origin.group)) & (joined_ - 1))];
+  WAVEGRIND_INLINE static void scalar_lines(MemorySystem& self, const engine::Origin& origin,
+                                            const engine::ScalarAccess& access, Record& record);
+  /// The memo's lines lie `distance` lines further on.
+  template <Ways Known>
+  WAVEGRIND_INLINE void load_lines(const engine::Origin& origin, SiteMemo& memo, u32 distance);
+  template <Ways Known>
+  WAVEGRIND_INLINE void pass_lines_on(const engine::Origin& origin, const SiteMemo& memo, u32 distance);
+  /// The waves of joined compute units take their caches in turn, each group from a start of its own.
+  WAVEGRIND_INLINE u32 first_level_of(const engine::Origin& origin) const {
+    return origin.unit * joined_ + ((origin.wave + std::popcount(origin.group)) & (joined_ - 1));
   }
-  WAVEGRIND_INLINE Cache::Line touch_first_level(Cache& cache, u32 number) const {
-    return cache.touch(hashed_sets_ ? folded(number) : number);
+  template <Ways Known>
+  WAVEGRIND_INLINE Caches::Line touch_first_level(u32 cache, u32 number) {
+    return first_levels_.touch<Known>(cache, hashed_sets_ ? folded(number) : number);
   }
-  WAVEGRIND_INLINE void request_l2(const engine::Origin& origin, Key key, u32 line_shift, TouchedLine line,
-                                   u32 passes = 0);
   void keep_example(Record& record, u32 cost, const engine::Origin& origin,
                     const engine::Access& access) const;
-  u32 units_seen() const;
 
   u32 wave_size_;
   u32 joined_;
   u32 l1_shift_;
-  u32 l2_shift_;
   u32 scalar_shift_;
   u32 atomic_piece_bytes_;
   bool hashed_sets_;
   Pieces l1_fill_;
   AddressUnit address_unit_;
-  template <class Event>
-  using Receiver = void (*)(MemorySystem&, const engine::Origin&, const Event&);
-  Receiver<engine::Access> on_local_;
-  Receiver<engine::Access> on_global_;
-  Receiver<engine::ScalarAccess> on_scalar_;
+  void (*global_access_)(MemorySystem&, const engine::Origin&, const engine::Access&) = nullptr;
+  decltype(&trace_lines) trace_lines_;
+  decltype(&scalar_lines) scalar_lines_;
   std::vector<Worker> workers_;
-  std::vector<Cache> first_level_;  ///< By unit, `joined_` for each.
-  std::vector<Cache> scalar_caches_;
+  Caches first_levels_;  ///< By unit, `joined_` for each.
+  Caches scalar_caches_;
   std::vector<u32> scalar_cache_of_;
   SharedMemorySystem shared_;
 };

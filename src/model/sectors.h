@@ -24,12 +24,14 @@ constexpr u32 words_of_sectors(u32 sectors) { return (sectors * 0x0020'4081 & 0x
 /// Aligned pieces of a line, each one or more sectors.
 class Pieces {
  public:
-  constexpr explicit Pieces(u32 bytes) : shift_(std::countr_zero(bytes / sector_bytes)) {
-    const u32 size = 1 << shift_;
+  constexpr explicit Pieces(u32 bytes) {
+    const u32 size = bytes / sector_bytes;
     for (u32 sectors = 0; sectors < whole_.size(); ++sectors) {
       for (u32 first = 0; first < 4; first += size) {
         const u32 piece = low_bits(size) << first;
-        if ((sectors & piece) != 0) whole_[sectors] |= piece;
+        if ((sectors & piece) == 0) continue;
+        whole_[sectors] |= piece;
+        ++counts_[sectors];
       }
     }
   }
@@ -38,11 +40,11 @@ class Pieces {
   constexpr u32 rounded_out(u32 sectors) const { return whole_[sectors]; }
   /// The sectors of every piece that these fill.
   constexpr u32 rounded_in(u32 sectors) const { return whole_[sectors ^ 0xf] ^ 0xf; }
-  constexpr u32 count(u32 sectors) const { return std::popcount(whole_[sectors]) >> shift_; }
+  constexpr u32 count(u32 sectors) const { return counts_[sectors]; }
 
  private:
-  u32 shift_;
   std::array<u8, 16> whole_{};
+  std::array<u8, 16> counts_{};
 };
 
 }  // namespace wavegrind::model

@@ -12,32 +12,38 @@ constexpr u64 parallel_requests = 3000;
 // Far enough ahead to cover the host's own last-level cache.
 constexpr ptrdiff_t prefetch_distance = 12;
 
+double share_of(const device::Device& device, const engine::ChipShape& chip) {
+  return static_cast<double>(chip.units) / device.chip.compute_units;
+}
+
 }  // namespace
 
 void SharedMemorySystem::Queue::grow() {
-  const size_t used = storage.size();
-  storage.resize(std::max<size_t>(16, 2 * used));
+  const size_t used = end - storage.data();
+  storage.resize(std::max<size_t>(16, 2 * storage.size()));
   next = storage.data();
-  end = next + used;
-  limit = next + storage.size();
+  end = storage.data() + used;
+  limit = &storage.back();
 }
 
 SharedMemorySystem::SharedMemorySystem(const device::Device& device, const engine::ChipShape& chip,
                                        u32 workers, Simd simd)
     : chip_(chip),
       channels_(device.channels.count),
+      server_count_(std::min(workers, channels_)),
+      line_shift_(std::countr_zero(device.l2.line_bytes)),
       simd_(simd),
       map_(device.channels, device.l2.line_bytes),
-      servers_(std::min(workers, channels_)),
-      queues_(chip.units * servers_.size()),
-      array_caches_(device, chip.units),
+      servers_(server_count_),
+      queues_(chip.units * server_count_),
+      l2_(device, chip.partitions, share_of(device, chip) * device.chip.partitions / chip.partitions,
+          share_of(device, chip)),
       step_loads_(engine::max_steps * device.chip.partitions * channels_),
       load_(device.chip.partitions * channels_) {
-  const double share = static_cast<double>(chip.units) / device.chip.compute_units;
-  for (u32 channel = 0; channel < channels_; ++channel) {
-    server_of_.push_back(channel * servers_.size() / channels_);
-    slices_.emplace_back(device, chip.partitions, share * device.chip.partitions / chip.partitions, share);
-  }
+  for (u32 channel = 0; channel < channels_; ++channel)
+    server_of_[channel] = channel * server_count_ / channels_;
+  if (device.array_cache)
+    array_caches_.emplace(*device.array_cache, channels_, chip.units, device.units_per_array);
 }
 
 void SharedMemorySystem::open_entry(Server& server, Tally::Entry& entry) const {
@@ -46,30 +52,45 @@ void SharedMemorySystem::open_entry(Server& server, Tally::Entry& entry) const {
   server.busy_entries.push_back(&entry);
 }
 
+/// Serves the requests that have the first one's key and step, and returns the next.
+template <engine::Direction Kind, Ways Known>
+const L2Request* SharedMemorySystem::serve_run(const L2Request* request, const L2Request* end,
+                                               u32 first_slice, u32 array, Tally::Entry& entry) {
+  u32* const load = entry.channel_load.data() + first_slice;
+  profile::Counters& counters = entry.record.counters;
+  const Key key = request->key;
+  const u32 step = request->step;
+  const Moment now = moment(step);
+  do {
+    if (l2_.is_worth_prefetching() && end - request > prefetch_distance)
+      l2_.prefetch(first_slice, request[prefetch_distance]);
+    const L2Request one = *request++;
+    if (Kind == engine::Direction::read && array_caches_ && array_caches_->serve(array, one, now, counters))
+      continue;
+    load[one.channel] += l2_.serve<Kind, Known>(first_slice, one, now, counters);
+  } while (request->key == key && request->step == step);
+  return request;
+}
+
+template <Ways Known>
 void SharedMemorySystem::serve_step(SharedMemorySystem& self, u32 server, u32 step, u32 units) {
+  using enum engine::Direction;
   Server& own = self.servers_[server];
-  L2Slice* const slices = self.slices_.data();
-  const u32 now = self.step_number(step);
   for (u32 unit = 0; unit < units; ++unit) {
-    Queue& queue = self.queues_[unit * self.servers_.size() + server];
+    Queue& queue = self.queues_[unit * self.server_count_ + server];
     const L2Request* const end = queue.end;
-    L2Request* request = queue.next;
-    while (request != end && request->step == step) {
-      const u32 partition = self.chip_.partition_of(unit);
-      const Key key = request->key;
-      Tally::Entry& entry = own.tally[key];
+    const L2Request* request = queue.next;
+    if (request == end) continue;
+    const u32 first_slice = self.chip_.partition_of(unit) * self.channels_;
+    const u32 array = self.array_caches_ ? self.array_caches_->array_of(unit) : 0;
+    while (request->step == step) {
+      Tally::Entry& entry = own.tally[request->key];
       if (!entry.loads_channels) self.open_entry(own, entry);
-      u32* const load = entry.channel_load.data() + partition * self.channels_;
-      do {
-        if (end - request > prefetch_distance) {
-          const L2Request& later = request[prefetch_distance];
-          slices[later.channel].prefetch(partition, later);
-        }
-        if (!self.array_caches_.serve(unit, *request, now, entry.record.counters))
-          load[request->channel] +=
-              slices[request->channel].serve(partition, *request, now, entry.record.counters);
-        ++request;
-      } while (request != end && request->key == key && request->step == step);
+      switch (request->key.direction()) {
+        case read: request = self.serve_run<read, Known>(request, end, first_slice, array, entry); break;
+        case write: request = self.serve_run<write, Known>(request, end, first_slice, array, entry); break;
+        case atomic: request = self.serve_run<atomic, Known>(request, end, first_slice, array, entry); break;
+      }
     }
     queue.next = request;
   }
@@ -110,15 +131,17 @@ void SharedMemorySystem::count_peaks() {
 void SharedMemorySystem::serve_round(u32 steps, u32 units, engine::Team& team) {
   const std::span queues(queues_.data(), units * servers_.size());
   u64 requests = 0;
-  for (const Queue& queue : queues) requests += queue.end - queue.next;
+  for (const Queue& queue : queues) {
+    if (queue.end == queue.next) continue;
+    requests += queue.end - queue.next;
+    queue.end->step = engine::max_steps;
+  }
   if (requests != 0) {
-    if (!std::exchange(allocated_, true)) {
-      std::ranges::for_each(slices_, &L2Slice::allocate);
-      array_caches_.allocate();
-    }
+    const auto serve = l2_.has_few_ways() ? Multiversioned<serve_step<Ways::few>>::at(simd_)
+                                          : Multiversioned<serve_step<Ways::many>>::at(simd_);
     team.run(requests >= parallel_requests, [&](u32 server) {
       for (u32 step = 0; step < steps && server < servers_.size(); ++step) {
-        Multiversioned<serve_step>::at(simd_)(*this, server, step, units);
+        serve(*this, server, step, units);
         close_step(servers_[server], step);
       }
     });
@@ -136,8 +159,8 @@ void SharedMemorySystem::serve_round(u32 steps, u32 units, engine::Team& team) {
 
 profile::ChannelLoad SharedMemorySystem::finish(Records& records) {
   for (Server& server : servers_) server.tally.move_into(records);
-  std::ranges::for_each(slices_, &L2Slice::clear);
-  array_caches_.clear();
+  l2_.clear();
+  if (array_caches_) array_caches_->clear();
   return load_.take();
 }
 

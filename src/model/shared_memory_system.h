@@ -8,30 +8,62 @@
 #include "model/array_caches.h"
 #include "model/channel_load.h"
 #include "model/channel_map.h"
-#include "model/l2_slice.h"
+#include "model/l2_caches.h"
 
 namespace wavegrind::model {
 
 class SharedMemorySystem {
+  struct alignas(64) Queue {
+    const L2Request* next = nullptr;
+    L2Request* end = nullptr;
+    L2Request* limit = nullptr;  ///< One more fits here, to mark the end.
+    std::vector<L2Request> storage;
+
+    [[clang::preserve_most]] void grow();
+  };
+
  public:
   SharedMemorySystem(const device::Device& device, const engine::ChipShape& chip, u32 workers, Simd simd);
 
-  /// `line` is a line of L2. One unit's requests must come from one thread at a time.
-  WAVEGRIND_INLINE void request(const engine::Origin& origin, Key key, u32 line, u32 words, u32 passes) {
-    const auto [channel, channel_line] = map_.locate(line);
-    Queue& queue = queues_[origin.unit * servers_.size() + server_of_[channel]];
-    if (queue.end == queue.limit) [[unlikely]]
-      queue.grow();
-    *queue.end++ = {channel_line,
-                    words,
-                    key,
-                    static_cast<u8>(channel),
-                    static_cast<u8>(origin.step),
-                    static_cast<u16>(passes)};
-  }
+  /// Takes the requests of one access, for lines of 2^`line_shift` bytes. No cache has longer lines than L2.
+  /// One unit's requests must come from one thread at a time.
+  class Sender {
+   public:
+    WAVEGRIND_INLINE Sender(SharedMemorySystem& system, const engine::Origin& origin, Key key, u32 line_shift)
+        : system_(system),
+          queues_(&system.queues_[origin.unit * system.server_count_]),
+          key_(key),
+          step_(origin.step),
+          parts_shift_(system.line_shift_ - line_shift),
+          part_sectors_((1U << line_shift) / sector_bytes) {}
+
+    WAVEGRIND_INLINE void send(u32 line, u32 sectors, u32 words = 0, u32 passes = 0) const {
+      if (parts_shift_ != 0) [[unlikely]] {
+        const u32 first_sector = (line & ((1U << parts_shift_) - 1)) * part_sectors_;
+        line >>= parts_shift_;
+        sectors <<= first_sector;
+        words <<= first_sector * (sector_bytes / 4);
+      }
+      const auto [channel, channel_line] = system_.map_.locate(line);
+      Queue& queue = queues_[system_.server_of_[channel]];
+      if (queue.end == queue.limit) [[unlikely]]
+        queue.grow();
+      *queue.end++ = {channel_line, static_cast<u8>(sectors), static_cast<u8>(channel),
+                      step_,        static_cast<u8>(passes),  key_,
+                      words};
+    }
+
+   private:
+    SharedMemorySystem& system_;
+    Queue* queues_;
+    Key key_;
+    u8 step_;
+    u32 parts_shift_;
+    u32 part_sectors_;
+  };
 
   /// For a step of the current round.
-  u32 step_number(u32 step) const { return first_step_ + step; }
+  Moment moment(u32 step) const { return Moment(first_step_ + step); }
 
   /// Only the first `units` have made requests.
   void serve_round(u32 steps, u32 units, engine::Team& team);
@@ -39,15 +71,6 @@ class SharedMemorySystem {
   profile::ChannelLoad finish(Records& records);
 
  private:
-  struct alignas(64) Queue {
-    L2Request* next = nullptr;
-    L2Request* end = nullptr;
-    L2Request* limit = nullptr;
-    std::vector<L2Request> storage;
-
-    void grow();
-  };
-
   /// The requests of one instruction on its busiest channel, in one step.
   struct Peak {
     u32 step;
@@ -63,21 +86,26 @@ class SharedMemorySystem {
     std::vector<Peak> peaks;
   };
 
+  template <Ways Known>
   WAVEGRIND_INLINE static void serve_step(SharedMemorySystem& self, u32 server, u32 step, u32 units);
+  template <engine::Direction Kind, Ways Known>
+  WAVEGRIND_INLINE const L2Request* serve_run(const L2Request* request, const L2Request* end, u32 first_slice,
+                                              u32 array, Tally::Entry& entry);
   void open_entry(Server& server, Tally::Entry& entry) const;
   void close_step(Server& server, u32 step);
   void count_peaks();
 
   engine::ChipShape chip_;
   u32 channels_;  ///< Of one partition.
+  u32 server_count_;
+  u32 line_shift_;
   Simd simd_;
   ChannelMap map_;
-  std::vector<u8> server_of_;
+  std::array<u8, 256> server_of_{};  ///< By channel.
   std::vector<Server> servers_;
   std::vector<Queue> queues_;  ///< By unit, then by server.
-  ArrayCaches array_caches_;
-  std::vector<L2Slice> slices_;
-  bool allocated_ = false;
+  std::optional<ArrayCaches> array_caches_;
+  L2Caches l2_;
   u32 first_step_ = 0;           ///< Of the current round.
   std::vector<u32> step_loads_;  ///< By step, partition and channel.
   ChannelLoad load_;

@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "engine/events.h"
-#include "model/lds_banks.h"
-#include "model/pattern_memo.h"
 #include "profile/profile.h"
 
 namespace wavegrind::model {
@@ -58,8 +56,6 @@ class Tally {
     Key key;
     Entry* next = nullptr;  ///< Of the same instruction.
     Record record;
-    std::unique_ptr<PatternMemo<BankCost>> banks;
-    std::unique_ptr<PatternMemo<u32>> address_cycles;
     std::vector<u32> channel_load;  ///< In the current step.
     bool loads_channels = false;
   };

@@ -41,6 +41,14 @@ class Reference : public testing::Test {
                                   below(2) == 0 ? ~u64{0} : random_() | u64{1} << below(64));
   }
 
+  /// Lanes that seldom share a line or cross one.
+  engine::Lanes scattered_lanes() {
+    const u32 bytes = std::array{1, 2, 4, 8, 16}[below(5)];
+    for (u32& offset : offsets_) offset = bytes * below(1 << 26);
+    if (below(3) == 0) offsets_[below(max_lanes)] = offsets_[below(max_lanes)] ^ bytes;
+    return engine::describe_lanes(offsets_.data(), bytes, low_bits(std::array{32, 50, 64}[below(3)]));
+  }
+
   std::mt19937_64 random_{1};
   std::array<u32, max_lanes> offsets_{};
 };
@@ -48,8 +56,8 @@ class Reference : public testing::Test {
 TEST_F(Reference, CoalescerFindsEveryWordOfEveryLineOnce) {
   for (const u32 line_bytes : {32, 64, 128}) {
     Coalescer coalescer(line_bytes);
-    for (int trial = 0; trial < 1000; ++trial) {
-      const engine::Lanes lanes = random_lanes();
+    for (int trial = 0; trial < 1500; ++trial) {
+      const engine::Lanes lanes = trial % 3 == 0 ? scattered_lanes() : random_lanes();
       const u64 base = (u64{below(8)} << 32) + 4 * below(1000);
       std::vector<TouchedLine> expected;
       for (const u32 lane : SetBits(lanes.active)) {
@@ -88,20 +96,14 @@ BankCost plain_bank_cost(const device::LaneGroups& groups, const engine::Lanes& 
   return cost;
 }
 
-TEST_F(Reference, BankCostsHoldThroughTheMemoWhenAPatternMoves) {
+TEST_F(Reference, BankCostsAreThoseOfCountingEachWord) {
   const device::Device device = device::load_device("mi300x");
   LdsBanks banks(device.lds);
   for (int trial = 0; trial < 500; ++trial) {
     const engine::Lanes lanes = random_lanes();
     const auto direction = static_cast<Direction>(below(lanes.bytes == 4 || lanes.bytes == 8 ? 3 : 2));
-    PatternMemo<BankCost> memo;
-    for (int move = 0; move < 4; ++move) {
-      ASSERT_EQ(memo.cost(lanes, [&] { return banks.cost(lanes, direction); }),
-                plain_bank_cost(banks.groups(lanes, direction), lanes, direction));
-      const u32 shift = below(300);
-      for (u32& offset : offsets_) offset += shift;
-      if (move == 2) offsets_[below(max_lanes)] += 128;
-    }
+    ASSERT_EQ(banks.cost(lanes, direction),
+              plain_bank_cost(banks.groups(lanes, direction), lanes, direction));
   }
 }
 
@@ -123,28 +125,43 @@ TEST_F(Reference, AddressUnitIsFastOnlyWhereEveryQuadIsUniformOrConsecutive) {
       expected += fast ? 1 : 4;
     }
     const engine::Lanes lanes = engine::describe_lanes(offsets_.data(), bytes, ~u64{0});
-    ASSERT_EQ(unit.cycles(lanes, Direction::read, nullptr), expected);
-    ASSERT_EQ(unit.cycles(lanes, Direction::write, nullptr), 16);
+    ASSERT_EQ(unit.cycles(lanes, Direction::read), expected);
+    ASSERT_EQ(unit.cycles(lanes, Direction::write), 16);
   }
 }
 
 TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
   for (const auto& [sets, ways] : {std::pair{1U, 16U}, {3U, 16U}, {4U, 64U}, {5U, 48U}, {2U, 32U}}) {
-    Cache cache(sets * ways, ways);
-    cache.allocate();
+    Caches caches(2, sets * ways, ways);
     for (int launch = 0; launch < 2; ++launch) {
-      std::vector<std::list<u32>> recent(sets);
-      for (int access = 0; access < 3000; ++access) {
-        const u32 number = below(sets * ways * 3 / 2);
-        std::list<u32>& set = recent[number % sets];
+      std::vector<std::list<u32>> recent(2 * sets);
+      std::map<std::pair<u32, u32>, std::pair<u64, u32>> place_and_fetch;
+      std::map<u64, std::pair<u32, u32>> holders;
+      for (u32 access = 0; access < 6000; ++access) {
+        const u32 cache = below(2), number = below(sets * ways * 3 / 2), step = access / 100;
+        std::list<u32>& set = recent[cache * sets + number % sets];
+        if (caches.is_latest(cache, number)) ASSERT_EQ(set.front(), number);
         const bool present = set.remove(number) != 0;
         set.push_front(number);
         if (set.size() > ways) set.pop_back();
-        const Cache::Line line = cache.touch(number);
-        ASSERT_EQ(line.was_present, present);
-        ASSERT_EQ(std::exchange(line.state, number | 1), present ? static_cast<u8>(number | 1) : 0);
+        Caches::Line line = caches.touch(cache, number);
+        ASSERT_EQ(line.was_present(), present);
+        ASSERT_EQ(line.state(), present ? (number | 1) & 0xff : 0);
+        line.add_state((number | 1) & 0xff);
+        auto& [place, fetch] = place_and_fetch[{cache, number}];
+        ASSERT_EQ(line.is_on_its_way(Moment(step)), present && fetch == step);
+        if (present) {
+          ASSERT_EQ(caches.place_of(line), place);
+          ASSERT_EQ(holders[place], std::pair(cache, number));
+          continue;
+        }
+        place = caches.place_of(line);
+        ASSERT_LT(place, caches.places());
+        holders[place] = {cache, number};
+        fetch = step;
+        line.fetch(Moment(step));
       }
-      cache.clear();
+      caches.clear();
     }
   }
 }

@@ -152,10 +152,8 @@ TEST(FirstLevel, StridesCostWhatTheCardsTook) {
                                                                               {"fiji", 4, 4, 16}}) {
     const device::Device device = device::load_device(name);
     const AddressUnit unit(device.address_unit, device.chip.wave_size, device.l1.line_bytes);
-    PatternMemo<u32> memo;
     const Pattern pattern(device.chip.wave_size, bytes, [&](u32 lane) { return lane * stride; });
-    EXPECT_EQ(unit.cycles(pattern.lanes, Direction::read, &memo), cycles)
-        << name << ' ' << bytes << ' ' << stride;
+    EXPECT_EQ(unit.cycles(pattern.lanes, Direction::read), cycles) << name << ' ' << bytes << ' ' << stride;
   }
 }
 

@@ -1,4 +1,4 @@
-// The handlers of memory instructions. `Op::sources` holds the index of the Site, then `transfer_index`.
+// The handlers of memory instructions. `Op::sources[0]` is the index of the Site.
 #pragma once
 
 #include "engine/memory_instruction.h"
@@ -13,7 +13,6 @@ constexpr bool is_ordered(const MemoryInstruction& instruction) {
 }
 
 Handler vector_handler(const MemoryInstruction& instruction, u32 wave_size, Simd simd);
-u32 transfer_index(const MemoryInstruction& instruction, Simd simd);
 
 void scalar_handler(const Op* op, Wave& wave, Worker& worker);
 

@@ -1,32 +1,34 @@
-// One execution of a vector memory instruction, once its addresses are known.
+// One execution of a vector memory instruction, or of a part of it, once its addresses are known.
 #pragma once
 
 #include "engine/memory/bounds.h"
-#include "engine/memory/transfer.h"
+#include "engine/memory/site_state.h"
 
 namespace wavegrind::engine::memory {
+
+/// Moves the data, and notes whether that changes memory.
+void transfer_watched(std::byte* memory, const Lanes& lanes, Wave& wave, Worker& worker, Transfer transfer,
+                      const Registers& registers);
+
+/// Tells the observer of `event`, and moves its data. `memory` is offset 0.
+WAVEGRIND_INLINE void complete(const Access& event, std::byte* memory, Wave& wave, Worker& worker,
+                               Transfer transfer, const Registers& registers) {
+  worker.observer->on_access(worker.origin, event);
+  if (worker.watching && event.direction != Direction::read) [[unlikely]]
+    return transfer_watched(memory + event.start, event.lanes, wave, worker, transfer, registers);
+  transfer(memory + event.start, event.lanes, wave, registers);
+}
 
 struct Request {
   Wave& wave;
   Worker& worker;
-  const MemoryInstruction& instruction;
-  u32 site;
-  Transfer transfer;
-  Registers registers;
-  Access event;  ///< Its `lanes.bytes` is the width of the request.
+  SiteState& site;
+  u32 bytes = site.instruction.bytes;
+  Transfer transfer = site.transfer;
+  Registers registers = site.registers;
 
-  BadAccess bad(u32 lane) const { return {event.instruction, lane, event.direction, event.lanes.bytes}; }
-
-  /// Tells the observer of `event`, and moves its data.
-  WAVEGRIND_INLINE void complete(std::byte* memory) {
-    worker.observer->on_access(worker.origin, event);
-    if (worker.watching && event.direction != Direction::read) [[unlikely]]
-      return transfer_watched(memory);
-    transfer(memory, event.lanes, registers);
-  }
-
-  void transfer_watched(std::byte* memory);
-  /// `offsets` are into each lane's own private memory.
+  BadAccess bad(u32 lane) const { return {site.event.instruction, lane, site.event.direction, bytes}; }
+  /// `offsets`, a row of `max_lanes`, are into each lane's own private memory.
   void access_scratch(const u32* offsets, LaneMask active);
 };
 

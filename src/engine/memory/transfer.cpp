@@ -1,8 +1,5 @@
 #include "engine/memory/transfer.h"
 
-#include <algorithm>
-
-#include "engine/memory/handlers.h"
 #include "support/bits.h"
 
 namespace wavegrind::engine::memory {
@@ -27,7 +24,7 @@ WAVEGRIND_INLINE void write(std::byte* memory, T value) {
 template <class Element, u32 Count>
 struct Load {
   static constexpr u32 bytes = sizeof(Element) * Count;
-  WAVEGRIND_INLINE static u32* rows(const Registers& registers) { return registers.result; }
+  WAVEGRIND_INLINE static Value rows(const Registers& registers) { return registers.result; }
   WAVEGRIND_INLINE static void lane(const std::byte* memory, u32* words, size_t pitch) {
 #pragma clang loop unroll(full)
     for (u32 word = 0; word < Count; ++word) {
@@ -40,7 +37,7 @@ struct Load {
 template <class Element, u32 Count>
 struct Store {
   static constexpr u32 bytes = sizeof(Element) * Count;
-  WAVEGRIND_INLINE static u32* rows(const Registers& registers) { return registers.data; }
+  WAVEGRIND_INLINE static Value rows(const Registers& registers) { return registers.data; }
   WAVEGRIND_INLINE static void lane(std::byte* memory, const u32* words, size_t pitch) {
 #pragma clang loop unroll(full)
     for (u32 word = 0; word < Count; ++word)
@@ -49,10 +46,10 @@ struct Store {
 };
 
 template <class Move, bool Loads>
-WAVEGRIND_INLINE void move(std::byte* memory, const Lanes& shared, const Registers& registers) {
+WAVEGRIND_INLINE void move(std::byte* memory, const Lanes& shared, Wave& wave, const Registers& registers) {
   const Lanes lanes = shared;
-  const size_t pitch = registers.pitch;
-  u32* const rows = Move::rows(registers);
+  const size_t pitch = Move::rows(registers).pitch / 4;
+  u32* const rows = wave.words(Move::rows(registers));
   for (u32 first = 0; first < max_lanes && lanes.active >> first != 0; first += chunk) {
     const u32* offsets = lanes.offsets + first;
     u32* words = rows + first;
@@ -77,68 +74,41 @@ WAVEGRIND_INLINE void move(std::byte* memory, const Lanes& shared, const Registe
 }
 
 template <class T>
-void update(std::byte* memory, const Lanes& lanes, const Registers& registers) {
-  const auto operand = [&](const u32* row, u32 lane) -> u64 {
-    if (row == nullptr) return 0;
-    return sizeof(T) == 8 ? u64{row[registers.pitch + lane]} << 32 | row[lane] : row[lane];
+void update(std::byte* memory, const Lanes& lanes, Wave& wave, const Registers& registers) {
+  const auto operand = [&](Value row, u32 lane) -> u64 {
+    if (!row) return 0;
+    return wave.words(row)[lane] | (sizeof(T) == 8 ? u64{wave.words(row.word(1))[lane]} << 32 : 0);
   };
   for (const u32 lane : SetBits(lanes.active)) {
     std::byte* place = memory + lanes.offsets[lane];
     const u64 old = read<T>(place);
     write<T>(place, registers.atomic(old, operand(registers.data, lane), operand(registers.data2, lane)));
-    if (registers.result == nullptr) continue;
-    registers.result[lane] = old;
-    if (sizeof(T) == 8) registers.result[registers.pitch + lane] = old >> 32;
+    if (!registers.result) continue;
+    wave.words(registers.result)[lane] = old;
+    if (sizeof(T) == 8) wave.words(registers.result.word(1))[lane] = old >> 32;
   }
 }
 
-template <class Element, u32 Count = 1>
-using Loader = Multiversioned<move<Load<Element, Count>, true>>;
-template <class Element, u32 Count = 1>
-using Storer = Multiversioned<move<Store<Element, Count>, false>>;
-
-constexpr u32 first_load = 0, first_store = 6, first_signed_load = 12, first_atomic = 14;
-
-constexpr std::array<Transfer, transfer_kinds> transfers_at(Simd level) {
-  return {Loader<u8>::at(level),
-          Loader<u16>::at(level),
-          Loader<u32>::at(level),
-          Loader<u32, 2>::at(level),
-          Loader<u32, 3>::at(level),
-          Loader<u32, 4>::at(level),
-          Storer<u8>::at(level),
-          Storer<u16>::at(level),
-          Storer<u32>::at(level),
-          Storer<u32, 2>::at(level),
-          Storer<u32, 3>::at(level),
-          Storer<u32, 4>::at(level),
-          Loader<i8>::at(level),
-          Loader<i16>::at(level),
-          update<u16>,
-          update<u32>,
-          update<u64>};
+template <template <class, u32> class Move, bool Loads>
+Transfer by_width(u32 bytes, Simd simd) {
+  switch (bytes) {
+    case 1: return Multiversioned<move<Move<u8, 1>, Loads>>::at(simd);
+    case 2: return Multiversioned<move<Move<u16, 1>, Loads>>::at(simd);
+    case 4: return Multiversioned<move<Move<u32, 1>, Loads>>::at(simd);
+    case 8: return Multiversioned<move<Move<u32, 2>, Loads>>::at(simd);
+    case 12: return Multiversioned<move<Move<u32, 3>, Loads>>::at(simd);
+    default: return Multiversioned<move<Move<u32, 4>, Loads>>::at(simd);
+  }
 }
 
 }  // namespace
 
-constexpr std::array<Transfer, transfer_kinds * simd_levels> transfers = [] {
-  std::array<Transfer, transfer_kinds * simd_levels> all{};
-  for (int level = 0; level < simd_levels; ++level) {
-    std::ranges::copy(transfers_at(static_cast<Simd>(level)), all.begin() + level * transfer_kinds);
-  }
-  return all;
-}();
-
-u32 transfer_index(Direction direction, u32 bytes, bool sign_extend, Simd simd) {
-  const u32 level = static_cast<u32>(simd) * transfer_kinds;
-  if (direction == Direction::atomic) return level + first_atomic + bytes / 4;
-  const u32 width = bytes < 4 ? bytes - 1 : 1 + bytes / 4;
-  if (direction == Direction::write) return level + first_store + width;
-  return level + (sign_extend && bytes < 4 ? first_signed_load : first_load) + width;
-}
-
-u32 transfer_index(const MemoryInstruction& instruction, Simd simd) {
-  return transfer_index(instruction.direction, instruction.bytes, instruction.sign_extend, simd);
+Transfer transfer_for(Direction direction, u32 bytes, bool sign_extend, Simd simd) {
+  if (direction == Direction::atomic) return bytes < 4 ? update<u16> : bytes == 4 ? update<u32> : update<u64>;
+  if (direction == Direction::write) return by_width<Store, false>(bytes, simd);
+  if (sign_extend && bytes == 1) return Multiversioned<move<Load<i8, 1>, true>>::at(simd);
+  if (sign_extend && bytes == 2) return Multiversioned<move<Load<i16, 1>, true>>::at(simd);
+  return by_width<Load, true>(bytes, simd);
 }
 
 }  // namespace wavegrind::engine::memory

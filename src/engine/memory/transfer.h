@@ -5,25 +5,20 @@
 
 namespace wavegrind::engine::memory {
 
-/// The registers of one access. Each is a row of lanes, and its further words follow at `pitch` words.
+/// The vectors of one access: see MemoryInstruction.
 struct Registers {
-  u32* data = nullptr;
-  u32* data2 = nullptr;
-  u32* result = nullptr;
-  u32 pitch = 0;
+  Value data;
+  Value data2;
+  Value result;
   AtomicFunction atomic = nullptr;
 
   Registers from_word(u32 word) const {
-    const auto shifted = [&](u32* row) { return row != nullptr ? row + word * pitch : nullptr; };
-    return {shifted(data), shifted(data2), shifted(result), pitch, atomic};
+    return {data.word(word), data2.word(word), result.word(word), atomic};
   }
 };
 
-using Transfer = void (*)(std::byte* memory, const Lanes& lanes, const Registers& registers);
+using Transfer = void (*)(std::byte* memory, const Lanes& lanes, Wave& wave, const Registers& registers);
 
-constexpr u32 transfer_kinds = 17;
-extern const std::array<Transfer, transfer_kinds * simd_levels> transfers;
-
-u32 transfer_index(Direction direction, u32 bytes, bool sign_extend, Simd simd);
+Transfer transfer_for(Direction direction, u32 bytes, bool sign_extend, Simd simd);
 
 }  // namespace wavegrind::engine::memory

@@ -14,27 +14,13 @@ struct alignas(64) Addresses {
   u32 high[max_lanes];
 };
 
-WAVEGRIND_INLINE Request begin_request(const Op& op, Wave& wave, Worker& worker) {
-  const auto& [instruction, index] = worker.program->memory_instructions[op.sources[0]];
-  const auto row = [&](Value value) { return value ? wave.words(value) : nullptr; };
-  return {
-      wave,
-      worker,
-      instruction,
-      op.sources[0],
-      transfers[op.sources[1]],
-      {row(instruction.data), row(instruction.data2), row(instruction.result), op.lanes, instruction.atomic},
-      {.instruction = index,
-       .direction = instruction.direction,
-       .coherent = instruction.coherent,
-       .combines_lanes = instruction.combines_lanes,
-       .lanes = {.bytes = instruction.bytes}}};
+WAVEGRIND_INLINE const u32* offset_row(const MemoryInstruction& instruction, Wave& wave, u32 word) {
+  alignas(64) static constexpr std::array<u32, max_lanes> zeros{};
+  return instruction.offset ? wave.words(instruction.offset.word(word)) : zeros.data();
 }
 
-template <int Count>
-WAVEGRIND_INLINE Vector<u32, Count> offset_word(const Request& request, u32 word) {
-  const Value offset = request.instruction.offset;
-  return offset ? load_vector<Count>(request.wave.words(offset.word(word))) : Vector<u32, Count>(0);
+WAVEGRIND_INLINE LaneMask active_lanes(const MemoryInstruction& instruction, Wave& wave) {
+  return wave.wide(instruction.mask.offset) & wave.all_lanes;
 }
 
 /// Stores the words, and clears the rest of a row of `max_lanes`.
@@ -51,62 +37,91 @@ WAVEGRIND_INLINE LaneMask beyond(const u32* offsets, u32 bytes, u64 size) {
   return to_bits(load_vector<Count>(offsets) > static_cast<u32>(std::min<u64>(size - bytes, ~0U)));
 }
 
+/// Lets the instruction repeat its last event anywhere in `size` bytes.
+WAVEGRIND_INLINE void allow_repeats(const Request& request, u64 size) {
+  if (request.bytes == request.site.instruction.bytes)
+    request.site.last_start = std::min<i64>(size, ~0U - 1) - request.site.extent;
+}
+
+/// Whether the event can be repeated at `start`, and if so makes it ready.
+WAVEGRIND_INLINE bool repeat_at(SiteState& site, u32 start) {
+  if (start % 4 != 0 || start > site.last_start) return false;
+  site.event.start = start;
+  site.event.repeats = true;
+  site.event.continues = false;
+  return true;
+}
+
 template <int Count>
-WAVEGRIND_INLINE void access_local(Request& request, const u32* offsets, LaneMask active) {
-  Access& event = request.event;
-  if (const LaneMask outside = active & beyond<Count>(offsets, event.lanes.bytes, request.worker.lds_bytes)) {
+WAVEGRIND_INLINE void access_local(const Request& request, const u32* offsets, LaneMask active) {
+  auto& [wave, worker, site, bytes, transfer, registers] = request;
+  if (const LaneMask outside = active & beyond<Count>(offsets, bytes, worker.lds_bytes)) {
     const u32 lane = std::countr_zero(outside);
-    fail_local(request.wave, request.worker, request.bad(lane), offsets[lane]);
+    fail_local(wave, worker, request.bad(lane), offsets[lane]);
   }
-  event.space = Space::local;
-  event.region = 0;
-  event.base = 0;
-  event.lanes = describe_lanes<Count>(offsets, event.lanes.bytes, active);
-  request.worker.access_work += 6 + std::popcount(event.lanes.run_starts()) / 4;
-  request.complete(request.wave.lds);
+  site.describe<Count>(Space::local, 0, offsets, bytes, active);
+  site.event.base = 0;
+  site.work = 6 + site.runs / 4;
+  worker.access_work += site.work;
+  complete(site.event, wave.lds, wave, worker, transfer, registers);
 }
 
 /// Neighbouring work-groups run on different compute units, so the host sees short runs far apart and its own
 /// prefetcher fails. The same wave of the unit's next group most likely repeats the last stride.
-WAVEGRIND_INLINE void prefetch(const Request& request, const std::byte* memory) {
-  const Lanes& lanes = request.event.lanes;
-  if (lanes.adjacent >> 1 != lanes.active >> 1) return;
-  const std::byte* start = memory + lanes.offsets[0];
-  const std::byte*& last =
-      request.worker.last_addresses[request.site * remembered_waves + request.wave.index % remembered_waves];
+WAVEGRIND_INLINE void prefetch_next_group(SiteState& site, const Wave& wave) {
+  const std::byte* start = site.memory + site.event.start;
+  const std::byte*& last = site.last_addresses[wave.index % site.last_addresses.size()];
   const auto next =
       2 * reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(std::exchange(last, start));
-  for (u32 byte = 0; byte < lanes.bytes * request.registers.pitch; byte += 64) {
+#pragma clang loop unroll(disable)
+  for (u32 byte = 0; byte < site.extent; byte += 64) {
     __builtin_prefetch(reinterpret_cast<const void*>(next + byte));  // NOLINT(performance-no-int-to-ptr)
   }
 }
 
+/// The host fetches the lanes while the observer is busy with them.
+WAVEGRIND_INLINE void prefetch_lanes(const SiteState& site) {
+  const std::byte* start = site.memory + site.event.start;
+  for (const u32 lane : SetBits(site.event.lanes.run_starts())) __builtin_prefetch(start + site.shape[lane]);
+}
+
+WAVEGRIND_INLINE void complete_global(SiteState& site, Wave& wave, Worker& worker, Transfer transfer,
+                                      const Registers& registers) {
+  constexpr u32 host_cache_bytes = 256 << 10;
+  worker.access_work += site.work;
+  // Scattered stores, which nothing waits for, would otherwise let one wave run far ahead of the others.
+  worker.quantum_left -= site.runs;
+  if (site.runs == 1) {
+    prefetch_next_group(site, wave);
+  } else if (site.extent > host_cache_bytes) {
+    prefetch_lanes(site);
+  }
+  complete(site.event, site.memory, wave, worker, transfer, registers);
+}
+
 /// The lanes share the high word of their addresses.
 template <int Count>
-WAVEGRIND_INLINE void access_global(Request& request, const u32* offsets, u32 high, LaneMask active) {
-  Access& event = request.event;
+WAVEGRIND_INLINE void access_global(const Request& request, const u32* offsets, u32 high, LaneMask active) {
+  auto& [wave, worker, site, bytes, transfer, registers] = request;
   const u64 window = u64{high} << 32;
-  const Place place = request.worker.memory->find(window);
-  if (const LaneMask outside = active & beyond<Count>(offsets, event.lanes.bytes, place.room())) {
+  const Place place = worker.memory->find(window);
+  if (const LaneMask outside = active & beyond<Count>(offsets, bytes, place.room())) {
     const u32 lane = std::countr_zero(outside);
-    fail_global(request.wave, request.worker, request.bad(lane), window | offsets[lane]);
+    fail_global(wave, worker, request.bad(lane), window | offsets[lane]);
   }
-  event.space = Space::global;
-  event.region = place.index;
-  event.base = place.region->physical + place.offset;
-  event.lanes = describe_lanes<Count>(offsets, event.lanes.bytes, active);
-  const u32 runs = std::popcount(event.lanes.run_starts());
-  request.worker.access_work += 8 + 2 * event.lanes.bytes + 3 * runs;
-  // Scattered stores, which nothing waits for, would otherwise let one wave run far ahead of the others.
-  request.worker.quantum_left -= runs;
-  prefetch(request, place.host());
-  request.complete(place.host());
+  site.describe<Count>(Space::global, place.index, offsets, bytes, active);
+  site.event.base = place.region->physical + place.offset;
+  site.work = 8 + 2 * bytes + 3 * site.runs;
+  site.high = high;
+  site.memory = place.host();
+  allow_repeats(request, place.room());
+  complete_global(site, wave, worker, transfer, registers);
 }
 
 /// Returns whether any lane went further than LDS.
 template <int Count>
 WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addresses, LaneMask active) {
-  const bool generic = request.instruction.space == Space::generic;
+  const bool generic = request.site.instruction.space == Space::generic;
   bool left_the_unit = false;
   while (active != 0) {
     const u32 high = addresses.high[std::countr_zero(active)];
@@ -121,7 +136,7 @@ WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addres
     } else {
       access_global<Count>(request, addresses.low, high, together);
     }
-    request.event.continues = left_the_unit = true;
+    request.site.event.continues = left_the_unit = true;
   }
   return left_the_unit;
 }
@@ -129,18 +144,17 @@ WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addres
 /// The lanes that end beyond the limit: their words within it are accessed, and the others read as zero.
 [[gnu::noinline]] void access_cut_off(Request& request, Addresses addresses, const u32* offsets,
                                       LaneMask cut) {
-  const MemoryInstruction& instruction = request.instruction;
+  const MemoryInstruction& instruction = request.site.instruction;
   const u32 limit = *request.wave.words(instruction.limit);
-  const Registers registers = request.registers;
-  request.event.lanes.bytes = 4;
-  request.transfer = transfers[transfer_index(instruction.direction, 4, false, Simd::baseline)];
+  request.bytes = 4;
+  request.transfer = transfer_for(instruction.direction, 4, false, Simd::baseline);
   for (u32 word = 0; word < divide_up(instruction.bytes, 4); ++word) {
     const bool splits = instruction.bytes > 4 && instruction.direction != Direction::atomic;
     const LaneMask inside = splits ? cut & ~beyond<max_lanes>(offsets, 4 * word + 4, limit) : 0;
-    request.registers = registers.from_word(word);
+    request.registers = request.site.registers.from_word(word);
     access_addresses<max_lanes>(request, addresses, inside);
-    if (request.registers.result != nullptr) {
-      for (const u32 lane : SetBits(cut & ~inside)) request.registers.result[lane] = 0;
+    if (request.registers.result) {
+      for (const u32 lane : SetBits(cut & ~inside)) request.wave.words(request.registers.result)[lane] = 0;
     }
     for (u32 lane = 0; lane < max_lanes; ++lane) {
       addresses.low[lane] += 4;
@@ -149,12 +163,13 @@ WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addres
   }
 }
 
+/// Returns whether any lane went further than LDS.
 template <int Count>
-WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker) {
-  Request request = begin_request(op, wave, worker);
-  const MemoryInstruction& instruction = request.instruction;
-  const LaneMask active = wave.wide(instruction.mask.offset) & wave.all_lanes;
-  const auto offsets = offset_word<Count>(request, 0);
+WAVEGRIND_INLINE bool access_each_address(SiteState& site, Wave& wave, Worker& worker) {
+  Request request{wave, worker, site};
+  const MemoryInstruction& instruction = site.instruction;
+  const LaneMask active = active_lanes(instruction, wave);
+  const auto offsets = load_vector<Count>(offset_row(instruction, wave, 0));
   u64 base = instruction.base ? wave.wide(instruction.base.offset) : 0;
   // A private offset wraps at 32 bits, and so does one that is checked against a limit.
   const bool wraps = instruction.limit || base >> 32 == private_aperture;
@@ -164,7 +179,7 @@ WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker
   Addresses addresses;
   const auto low = added + static_cast<u32>(base);
   auto high = Vector<u32, Count>(base >> 32);
-  if (instruction.wide_offset) high += offset_word<Count>(request, 1);
+  if (instruction.wide_offset) high += load_vector<Count>(offset_row(instruction, wave, 1));
   if (!wraps || base >> 32 != private_aperture) high = low < added ? high + 1 : high;
   store_row<Count>(addresses.low, low);
   store_row<Count>(addresses.high, high);
@@ -175,39 +190,92 @@ WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker
     store_row<Count>(limited, added);
     cut = active & beyond<Count>(limited, instruction.bytes, *wave.words(instruction.limit));
   }
+  site.event.continues = false;
   const bool left_the_unit = access_addresses<Count>(request, addresses, active & ~cut);
   if (cut != 0) [[unlikely]]
     access_cut_off(request, addresses, limited, cut);
-  if (instruction.counts_as_load) {
-    note_issue(wave.vector_memory, left_the_unit && instruction.result, request.event.instruction);
+  return left_the_unit;
+}
+
+/// Whether the lanes have their last shape, wholly within the limit and the same buffer.
+template <int Count>
+WAVEGRIND_INLINE bool repeats_global(SiteState& site, Wave& wave) {
+  const MemoryInstruction& instruction = site.instruction;
+  const LaneMask active = active_lanes(instruction, wave);
+  const u32* offsets = offset_row(instruction, wave, 0);
+  const u32 distance = site.distance_of(offsets);
+  if (!site.has_shape<Count>(offsets, distance, active) || distance > ~site.extent) return false;
+  u64 address = instruction.base ? wave.wide(instruction.base.offset) : 0;
+  if (instruction.limit) {
+    const u64 added = static_cast<u32>(distance + instruction.displacement);
+    if (added + site.extent > *wave.words(instruction.limit)) return false;
+    address += added;
+  } else {
+    address += distance + instruction.displacement;
   }
+  if (instruction.wide_offset) {
+    const u32* highs = offset_row(instruction, wave, 1);
+    const u32 high = highs[site.first_lane];
+    if ((to_bits(load_vector<Count>(highs) != high) & active) != 0) return false;
+    address += u64{high} << 32;
+  }
+  return address >> 32 == site.high && repeat_at(site, address);
+}
+
+template <int Count>
+WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker) {
+  SiteState& site = worker.sites[op.sources[0]];
+  bool left_the_unit = true;
+  if (repeats_global<Count>(site, wave)) {
+    complete_global(site, wave, worker, site.transfer, site.registers);
+  } else {
+    left_the_unit = Multiversioned<access_each_address<Count>>::at(worker.program->simd)(site, wave, worker);
+  }
+  if (site.instruction.counts_as_load)
+    note_issue(wave.vector_memory, left_the_unit && site.instruction.result, site.event.instruction);
 }
 
 template <int Count, Space In>
-WAVEGRIND_INLINE void access_by_offset(const Op& op, Wave& wave, Worker& worker) {
-  Request request = begin_request(op, wave, worker);
-  const MemoryInstruction& instruction = request.instruction;
-  const LaneMask active = wave.wide(instruction.mask.offset) & wave.all_lanes;
-  const u32 base = (instruction.base ? *wave.words(instruction.base) : 0) + instruction.displacement;
-  alignas(64) u32 offsets[max_lanes];
-  store_row<Count>(offsets, offset_word<Count>(request, 0) + base);
-  if (instruction.counts_as_load) {
-    InFlight& queue = In == Space::local ? wave.local_memory : wave.vector_memory;
-    note_issue(queue, active != 0 && instruction.result, request.event.instruction);
-  }
+WAVEGRIND_INLINE void access_each_offset(SiteState& site, u32 base, Wave& wave, Worker& worker) {
+  const LaneMask active = active_lanes(site.instruction, wave);
   if (active == 0) return;
+  alignas(64) u32 offsets[max_lanes];
+  store_row<Count>(offsets, load_vector<Count>(offset_row(site.instruction, wave, 0)) + base);
+  Request request{wave, worker, site};
+  site.event.continues = false;
   if constexpr (In == Space::local) {
     access_local<Count>(request, offsets, active);
+    allow_repeats(request, worker.lds_bytes);
   } else {
     request.access_scratch(offsets, active);
   }
 }
 
+template <int Count, Space In>
+WAVEGRIND_INLINE void access_by_offset(const Op& op, Wave& wave, Worker& worker) {
+  SiteState& site = worker.sites[op.sources[0]];
+  const MemoryInstruction& instruction = site.instruction;
+  const LaneMask active = active_lanes(instruction, wave);
+  const u32 base = (instruction.base ? *wave.words(instruction.base) : 0) + instruction.displacement;
+  if (instruction.counts_as_load) {
+    InFlight& queue = In == Space::local ? wave.local_memory : wave.vector_memory;
+    note_issue(queue, active != 0 && instruction.result, site.event.instruction);
+  }
+  if constexpr (In == Space::local) {
+    const u32* offsets = offset_row(instruction, wave, 0);
+    const u32 distance = site.distance_of(offsets);
+    if (site.has_shape<Count>(offsets, distance, active) && repeat_at(site, distance + base)) {
+      worker.access_work += site.work;
+      return complete(site.event, wave.lds, wave, worker, site.transfer, site.registers);
+    }
+  }
+  Multiversioned<access_each_offset<Count, In>>::at(worker.program->simd)(site, base, wave, worker);
+}
+
 /// Ends the turn. The scheduler calls this handler again between rounds, when no other wave is running.
 template <int Count, Simd Level>
 void ordered_access(const Op* op, Wave& wave, Worker& worker) {
-  const MemoryInstruction& instruction = worker.program->memory_instructions[op->sources[0]].description;
-  if (!worker.between_rounds && (wave.wide(instruction.mask.offset) & wave.all_lanes) != 0) {
+  if (!worker.between_rounds && active_lanes(worker.sites[op->sources[0]].instruction, wave) != 0) {
     wave.resume = op;
     wave.state = WaveState::deferred;
     return;
