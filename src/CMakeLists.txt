@@ -34,6 +34,8 @@ embed_files(wavegrind_report page_styles ${page_styles})
 add_layer(api USES toolchain isa model advice)
 
 add_layer(hardware USES api PRIVATE nlohmann_json::nlohmann_json ${OPENCL_LOADER})
+file(GLOB probe_kernels CONFIGURE_DEPENDS hardware/probe/kernels/*.cl)
+embed_files(wavegrind_hardware probe_kernels ${probe_kernels})
 
 add_layer(tuning USES hardware PRIVATE nlohmann_json::nlohmann_json llvm)
 set_source_files_properties(tuning/plan.cpp PROPERTIES COMPILE_DEFINITIONS WAVEGRIND_VERSION="${PROJECT_VERSION}")

@@ -33,6 +33,9 @@ add_suite(model wavegrind_model)
 
 add_suite(hardware wavegrind_hardware)
 
+add_suite(probe wavegrind_hardware)
+add_dependencies(test_probe wavegrind)
+
 add_suite(kernels wavegrind_hardware)
 
 add_suite(report wavegrind_report)

@@ -9,8 +9,9 @@
 int main(int argc, char** argv) {
   using namespace wavegrind::cli;
   try {
-    const std::array commands{profile_command(), run_command(),  report_command(),  diff_command(),
-                              pattern_command(), tune_command(), measure_command(), devices_command()};
+    const std::array commands{profile_command(), run_command(),     report_command(),
+                              diff_command(),    pattern_command(), tune_command(),
+                              measure_command(), probe_command(),   devices_command()};
     return static_cast<int>(dispatch(commands, argc, argv));
   } catch (const wavegrind::InputError& error) {
     print_message("wavegrind: ", error.what());

@@ -11,6 +11,7 @@ Command diff_command();
 Command pattern_command();
 Command tune_command();
 Command measure_command();
+Command probe_command();
 Command devices_command();
 
 }  // namespace wavegrind::cli
