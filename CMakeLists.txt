@@ -37,6 +37,7 @@ add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
+include(cmake/Sanitizers.cmake)
 add_subdirectory(src)
 add_subdirectory(packaging)
 

@@ -59,6 +59,8 @@ add_dependencies(test_cli wavegrind)
 
 add_suite(library wavegrind_library)
 
+add_subdirectory(fuzz)
+
 add_executable(opencl_host opencl/host.c)
 set_target_properties(opencl_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(opencl_host PRIVATE ${OPENCL_LOADER})

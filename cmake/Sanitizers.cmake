@@ -1,0 +1,15 @@
+# Builds of their own for `make fuzz` and `make races`. docs/development.md describes them.
+set(WAVEGRIND_SANITIZE "" CACHE STRING "fuzz: libFuzzer, ASan and UBSan. thread: ThreadSanitizer.")
+if(WAVEGRIND_SANITIZE)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -gline-tables-only -DNDEBUG -D_GLIBCXX_ASSERTIONS")
+endif()
+if(WAVEGRIND_SANITIZE STREQUAL "fuzz")
+  add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
+    -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unguided.txt)
+  add_link_options(-fsanitize=address,undefined)
+elseif(WAVEGRIND_SANITIZE STREQUAL "thread")
+  add_compile_options(-fsanitize=thread)
+  add_link_options(-fsanitize=thread)
+elseif(WAVEGRIND_SANITIZE)
+  message(FATAL_ERROR "WAVEGRIND_SANITIZE is fuzz or thread")
+endif()

@@ -1,0 +1,12 @@
+# Every build compiles these files, so that they keep up with the code. Only `make fuzz` links them.
+add_library(fuzz_targets OBJECT main.cpp mutators.cpp seeds.cpp targets.cpp)
+target_compile_definitions(fuzz_targets PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(fuzz_targets PUBLIC wavegrind_api wavegrind_report fmt::fmt)
+if(WAVEGRIND_SANITIZE STREQUAL "fuzz")
+  target_compile_options(fuzz_targets PRIVATE -fno-sanitize=fuzzer-no-link -Qunused-arguments)
+  add_executable(wavegrind_fuzz)
+  target_link_libraries(wavegrind_fuzz PRIVATE fuzz_targets)
+  target_link_options(wavegrind_fuzz PRIVATE -fsanitize=fuzzer)
+else()
+  target_compile_options(fuzz_targets PRIVATE -O0)
+endif()
