@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "api/program_file.h"
 #include "isa/ptx/translate.h"
 #include "loader/bundle.h"
 #include "loader/code_object.h"
@@ -23,19 +24,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr u64 max_file_bytes = u64{2} << 30;
-
 /// A binary of ours is a code object and then these records, followed by the path and text of each source.
 enum Annex { optimisation, device_libraries, listing, chosen_kernel, first_source };
-
-bool is_binary(std::string_view bytes) {
-  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-  return loader::is_bundle(bytes) ||
-         bytes.starts_with(
-             "\x7f"
-             "ELF") ||
-         (!is_utf16 && bytes.substr(0, 256).find('\0') < bytes.size() - 1);
-}
 
 Language language_from(std::string_view bytes, const std::string& path) {
   if (is_binary(bytes)) return Language::binary;
@@ -169,12 +159,12 @@ std::string without_spaces(std::string_view name) {
 
 }  // namespace
 
-Language language_of(const std::string& path) { return language_from(read_file(path, max_file_bytes), path); }
+Language language_of(const std::string& path) { return language_from(read_program(path), path); }
 
 std::optional<std::string> target_of(const std::string& path) {
   std::error_code unknown;
   if (fs::is_other(path, unknown)) return std::nullopt;  // A pipe can be read only once.
-  const std::string bytes = read_file(path, max_file_bytes);
+  const std::string bytes = read_program(path);
   switch (language_from(bytes, path)) {
     case Language::binary: return naming(path, [&] { return targets_in(bytes)[0]; });
     case Language::ptx:
@@ -186,7 +176,7 @@ std::optional<std::string> target_of(const std::string& path) {
 
 Build build_file(const std::string& path, const std::string& target, const BuildOptions& options,
                  const std::optional<std::string>& text) {
-  std::string bytes = text ? *text : read_file(path, max_file_bytes);
+  std::string bytes = text ? *text : read_program(path);
   const Language language = language_from(bytes, path);
   std::error_code unknown;
   if (language != Language::binary) {

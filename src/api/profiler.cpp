@@ -11,6 +11,7 @@
 #include "api/capture.h"
 #include "api/fixes/prover.h"
 #include "api/guessing/guesser.h"
+#include "api/program_file.h"
 #include "api/saves.h"
 #include "api/sim_file.h"
 #include "device/catalog.h"
@@ -105,8 +106,9 @@ BuildOptions build_options_of(const Request& request) {
 std::vector<Target> build_targets(const Request& request) {
   std::vector<Target> devices = choose_devices(request);
   const BuildOptions options = build_options_of(request);
+  const std::optional program = read_program(request.file);  // Once, since it may be a pipe.
   for (Target& target : devices) {
-    target.build = build_file(request.file, target.device.target, options);
+    target.build = build_file(request.file, target.device.target, options, program);
     target.build.module = resolve_typedefs(target.build.module, options);
   }
   std::vector<Target> targets;

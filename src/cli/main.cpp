@@ -5,9 +5,11 @@
 #include "cli/commands/commands.h"
 #include "cli/terminal.h"
 #include "support/error.h"
+#include "support/interruption.h"
 
 int main(int argc, char** argv) {
   using namespace wavegrind::cli;
+  wavegrind::clean_up_before_signals();
   try {
     const std::array commands{profile_command(), run_command(),     report_command(),
                               diff_command(),    pattern_command(), tune_command(),

@@ -1,15 +1,17 @@
 #include "support/files.h"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <xxhash.h>
 
 #include <cstdio>
 #include <filesystem>
 #include <memory>
+#include <random>
 #include <system_error>
 
 #include "support/error.h"
+#include "support/interruption.h"
+#include "support/text.h"
 
 namespace wavegrind {
 namespace {
@@ -21,22 +23,45 @@ InputError failure(std::string_view action, const std::string& path, int code) {
   return InputError{fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(code))};
 }
 
-bool write_all(const std::string& path, std::string_view bytes) {
-  std::FILE* file = std::fopen(path.c_str(), "wbe");
-  if (file == nullptr) return false;
-  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-  return std::fclose(file) == 0 && written;
+/// `shown` is the name for a message.
+File create(const fs::path& path, const std::string& shown) {
+  File file(std::fopen(path.c_str(), "wbe"), std::fclose);
+  if (!file) throw failure("write", shown, errno);
+  return file;
+}
+
+void write_all(File file, std::string_view bytes, const std::string& path) {
+  constexpr size_t piece_bytes = 16 << 20;
+  for (size_t done = 0; done < bytes.size(); done += piece_bytes) {
+    throw_if_interrupted();
+    const std::string_view piece = bytes.substr(done, piece_bytes);
+    if (std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) throw failure("write", path, errno);
+  }
+  if (std::fclose(file.release()) != 0) throw failure("write", path, errno);
+}
+
+/// Where the links from `path` lead. Nothing for a pipe, a device or an open descriptor such as /dev/stdout,
+/// which renaming would replace rather than write to.
+std::optional<fs::path> replaceable_file(fs::path path) {
+  std::error_code error;
+  const fs::file_type type = fs::status(path, error).type();
+  if (type != fs::file_type::regular && type != fs::file_type::not_found) return std::nullopt;
+  for (; fs::is_symlink(path, error); path = path.parent_path() / fs::read_symlink(path, error)) {
+    if (fs::canonical(path.parent_path(), error).native().starts_with("/proc/")) return std::nullopt;
+  }
+  return path;
 }
 
 }  // namespace
 
 std::string read_file(const std::string& path, u64 limit) {
+  if (path == "-") throw InputError("'-' does not stand for standard input: name a file, or /dev/stdin");
   const File file(std::fopen(path.c_str(), "rbe"), std::fclose);
   if (!file) throw failure("read", path, errno);
   std::error_code unknown_size;
   const u64 size = fs::file_size(path, unknown_size);
   const auto check_size = [&](u64 bytes) {
-    if (bytes > limit) throw InputError(fmt::format("{} is over the limit of {} bytes", path, limit));
+    if (bytes > limit) throw InputError(fmt::format("{} is over the limit of {}", path, format_bytes(limit)));
   };
   std::string bytes;
   if (!unknown_size) {
@@ -68,18 +93,23 @@ std::string clean_text(std::string_view bytes, const std::string& path) {
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
+  const std::optional<fs::path> target = replaceable_file(path);
+  if (!target) return write_all(create(path, path), bytes, path);
+  // A process id would not do for a name, since containers that share a folder repeat them.
+  std::random_device random;
+  const fs::path draft = target->parent_path() / fmt::format(".wavegrind-{:08x}{:08x}", random(), random());
+  const PendingCleanup cleanup;
   std::error_code error;
-  const fs::file_status status = fs::symlink_status(path, error);
-  // Renaming would replace a link, a pipe or a device such as /dev/stdout rather than write to it.
-  if (fs::exists(status) && !fs::is_regular_file(status)) {
-    if (!write_all(path, bytes)) throw failure("write", path, errno);
-    return;
+  try {
+    File file = create(draft, path);
+    if (const fs::file_status old = fs::status(*target, error); fs::exists(old))
+      fs::permissions(draft, old.permissions() & fs::perms::all, error);
+    write_all(std::move(file), bytes, path);
+    if (std::rename(draft.c_str(), target->c_str()) != 0) throw failure("write", path, errno);
+  } catch (const InputError&) {
+    fs::remove(draft, error);
+    throw;
   }
-  const std::string draft = fmt::format("{}.{}.tmp", path, gettid());
-  if (write_all(draft, bytes) && std::rename(draft.c_str(), path.c_str()) == 0) return;
-  const int code = errno;
-  fs::remove(draft, error);
-  throw failure("write", path, code);
 }
 
 std::optional<std::string> inside_working_folder(const std::string& path) {

@@ -7,6 +7,7 @@
 #include <llvm/Support/YAMLParser.h>
 
 #include "support/files.h"
+#include "support/interruption.h"
 #include "toolchain/dependencies.h"
 #include "toolchain/hints.h"
 #include "toolchain/process.h"
@@ -123,6 +124,7 @@ Output run_clang(const ClangJob& job) {
   const CacheKey key = key_of(job, compiler);
   if (std::optional<Output> cached = find_cached(key)) return *std::move(cached);
 
+  const PendingCleanup cleanup;
   const TemporaryFolder folder;
   const fs::file_time_type start = fs::file_time_type::clock::now();
   ProcessResult result = invoke(job, compiler, folder);

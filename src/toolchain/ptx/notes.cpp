@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringMap.h>
 
 #include "support/error.h"
+#include "support/interruption.h"
 #include "toolchain/cache.h"
 #include "toolchain/process.h"
 
@@ -152,13 +153,15 @@ std::string assembler_notes(const std::string& text, const std::string& target) 
   const std::string code = without_lines(text);
   const CacheKey key = CacheKey().add_installed(*program).add(architecture).add(code);
   if (const std::optional<Output> cached = find_cached(key)) return cached->bytes;
+  const PendingCleanup cleanup;
   const TemporaryFolder folder;
   const ProcessResult result =
       run_process({*program, "-v", "-arch=" + architecture, folder.write("kernel.ptx", code), "-o",
                    folder.path("kernel.cubin")});
   const std::string notes = notes_from_log(result.output);
   const Output output{notes.empty() ? "" : '\n' + notes};
-  store_cached(key, output);
+  // A failure may be that of a full disk or of Ctrl-C, which a later run must not inherit.
+  if (result.status.value_or(0) == 0) store_cached(key, output);
   return output.bytes;
 }
 
