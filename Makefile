@@ -9,6 +9,7 @@
 #   make screenshot  renew the README's picture
 #   make validate compare predictions with real GPUs; pass options in ARGS
 #   make triton   compare Triton kernels with NumPy, both from PyPI; pass options in ARGS
+#   make fuzz     fuzz each parser of FUZZ, by default all, for CPU_SECONDS
 #   make lint     check format and style
 #   make format   fix the format
 
@@ -17,11 +18,12 @@ export CCACHE_BASEDIR := $(CURDIR)
 export CCACHE_NOHASHDIR := 1
 
 INSTALL_PACKAGES := cmake/install-packages
-CONFIGURE := cmake -S . -B build --log-level=WARNING $$(test -f build/CMakeCache.txt || echo -G Ninja) \
+configure = cmake -S . -B $1 --log-level=WARNING $$(test -f $1/CMakeCache.txt || echo -G Ninja) \
 	-DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache >/dev/null && echo ccache)
+CONFIGURE := $(call configure,build)
 CPP_FILES = $(shell find $(wildcard src tests bench examples/library .ci) -name '*.cpp' -o -name '*.h')
 
-.PHONY: all package demo test bench validate conformance examples screenshot triton lint format clean
+.PHONY: all package demo test bench validate conformance examples screenshot triton fuzz lint format clean
 .NOTPARALLEL:
 
 all:
@@ -77,6 +79,15 @@ triton:
 	@build/triton/venv/bin/pip install --quiet --disable-pip-version-check triton==3.9.0 numpy==2.4.6
 	build/triton/venv/bin/python conformance/triton_check.py $(ARGS)
 
+CPU_SECONDS := 600
+fuzz:
+	@$(INSTALL_PACKAGES) build test sanitizers
+	@$(call configure,build-fuzz) -DWAVEGRIND_TESTS=ON -DWAVEGRIND_SANITIZE=fuzz
+	cmake --build build-fuzz --target wavegrind_fuzz
+	for target in $(or $(FUZZ),$$(build-fuzz/wavegrind_fuzz --list)); do \
+		build-fuzz/wavegrind_fuzz $$target $(CPU_SECONDS) || exit; \
+	done
+
 lint:
 	@$(INSTALL_PACKAGES) build test lint
 	@$(CONFIGURE) -DWAVEGRIND_TESTS=ON
@@ -89,4 +100,4 @@ format:
 	@clang-format-19 -i $(CPP_FILES)
 
 clean:
-	rm -rf build
+	rm -rf build build-fuzz

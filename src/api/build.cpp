@@ -9,6 +9,7 @@
 #include "isa/ptx/translate.h"
 #include "loader/bundle.h"
 #include "loader/code_object.h"
+#include "loader/limits.h"
 #include "loader/merge.h"
 #include "loader/ptx/load.h"
 #include "support/files.h"
@@ -86,7 +87,7 @@ loader::Module load_ptx(std::string_view binary, const std::string& target, load
   loader::Module module = loader::ptx::load(binary.substr(0, binary.find('\0')), provenance);
   if (toolchain::ptx::is_target(target)) module.target = target;
   for (loader::Kernel& kernel : module.kernels) {
-    if (kernel.resources.estimated_registers)
+    if (kernel.resources.estimated_registers && kernel.instructions.size() <= loader::max_kernel_instructions)
       kernel.resources.vgprs = isa::ptx::estimate_registers(kernel, module.target);
   }
   return module;
@@ -169,7 +170,7 @@ std::optional<std::string> target_of(const std::string& path) {
     case Language::binary: return naming(path, [&] { return targets_in(bytes)[0]; });
     case Language::ptx:
       return toolchain::ptx::nearest_target(loader::ptx::target_of(clean_text(bytes, path), path));
-    case Language::assembly: return toolchain::assembly_target(clean_text(bytes, path));
+    case Language::assembly: return toolchain::assembly_target(clean_text(bytes, path), path);
     default: return std::nullopt;
   }
 }

@@ -17,6 +17,7 @@ namespace wavegrind::api {
 namespace {
 
 constexpr u64 max_file_bytes = 256 << 20;
+constexpr u64 max_rounded_sums = 1 << 24;
 constexpr std::string_view blanks = " \t\v\f";
 
 void read_tag(std::string_view tag, SimArgument& argument) {
@@ -107,8 +108,8 @@ std::string range_fill(const SimArgument& argument, Scalar type, u64 count) {
   const long double step = number(parts[1]);
   const long double values = (number(parts[2]) - start) / step + 1;
   if (!(std::abs(values - count) < (type.is_real() ? 0.25 : 1e-9))) {
-    throw InputError(
-        fmt::format("the range has {:g} values, and the size holds {}", static_cast<double>(values), count));
+    throw InputError(fmt::format("the range has {:.12g} values, and the size holds {}",
+                                 static_cast<double>(values), count));
   }
   if (!type.is_real())
     return fmt::format("range:{:#x}:{:.0f}", read_number(parts[0], type, argument.hex), step);
@@ -120,6 +121,12 @@ std::string range_fill(const SimArgument& argument, Scalar type, u64 count) {
   u64 exact = 0;
   for (; exact < count && sum == rounded(first + exact * stride); ++exact) sum = rounded(sum + stride);
   if (exact == count) return fmt::format("range:{}:{}", first, stride);
+  if (count > max_rounded_sums) {
+    throw InputError(
+        fmt::format("a range that {} cannot hold exactly has at most {} values: write noinit, and "
+                    "give --arg a range",
+                    type.name(), max_rounded_sums));
+  }
   std::vector<u64> sums(count, real_bits(first, type));
   for (u64 i = 1; i < count; ++i) sums[i] = real_bits(real_value(sums[i - 1], type) + stride, type);
   return list_of(sums);
@@ -171,6 +178,7 @@ std::string value_of(const SimArgument& argument, const loader::Argument& declar
     throw InputError(fmt::format("the argument takes {} bytes, not {}", declared.size, *argument.size));
   }
   const u64 count = *argument.size / type->bytes;
+  check_count(count, *type);
   return fmt::format("{}:{}:{}", type->name(), count, fill_of(argument, *type, count));
 }
 

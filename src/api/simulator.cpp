@@ -9,6 +9,7 @@
 #include "api/simulation/summary.h"
 #include "device/mode.h"
 #include "engine/team.h"
+#include "loader/limits.h"
 #include "model/occupancy.h"
 #include "model/time/estimate.h"
 #include "model/time/perfect_cache.h"
@@ -129,9 +130,10 @@ Simulator::Simulator(std::shared_ptr<const loader::Module> module, const loader:
                                  device.name, device.target));
   }
   if (kernel.instructions.empty()) throw InputError(kernel.name + " has no instructions");
-  if (kernel.instructions.size() >= model::Key::max_instructions) {
+  static_assert(loader::max_kernel_instructions < model::Key::max_instructions);
+  if (kernel.instructions.size() > loader::max_kernel_instructions) {
     throw InputError(
-        fmt::format("{} is over the limit of {} instructions", kernel.name, model::Key::max_instructions));
+        fmt::format("{} is over the limit of {} instructions", kernel.name, loader::max_kernel_instructions));
   }
   if (kernel.resources.scratch_bytes > max_scratch_bytes) {
     throw InputError(

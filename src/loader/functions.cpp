@@ -7,6 +7,8 @@
 
 #include <set>
 
+#include "loader/limits.h"
+
 namespace wavegrind::loader {
 namespace {
 
@@ -84,6 +86,7 @@ void Functions::decode(Function& function) {
   std::vector<Instruction>& code = function.instructions;
   const auto* bytes = reinterpret_cast<const u8*>(image_.bytes.data());
   for (u64 address = function.range.begin; address + 4 <= function.range.end; address += code.back().size) {
+    if (code.size() > max_kernel_instructions) return;
     Instruction& instruction = code.emplace_back(Instruction{address});
     if (!decoder_->decode({bytes + address, bytes + function.range.end}, instruction)) {
       instruction.size = 4;

@@ -31,7 +31,7 @@ CodeObject link_bitcode(std::span<const std::string> modules, const std::string&
                         const Options& options);
 
 /// The target that a text names in `.amdgcn_target` or `.hsa_code_object_isa`.
-std::optional<std::string> assembly_target(std::string_view text);
+std::optional<std::string> assembly_target(std::string_view text, const std::string& path = "");
 
 /// Assembly as people write it. A target that the text names overrides `target`.
 CodeObject assemble(const Source& source, const std::string& target, const Options& options);

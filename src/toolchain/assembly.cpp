@@ -182,8 +182,8 @@ std::vector<std::string> feature_arguments(StringRef id, const Gfx& gfx, u32 wav
 
 }  // namespace
 
-std::optional<std::string> assembly_target(std::string_view text) {
-  const std::optional<std::string> id = target_id(read_assembly({"", std::string(text)}, {}));
+std::optional<std::string> assembly_target(std::string_view text, const std::string& path) {
+  const std::optional<std::string> id = target_id(read_assembly({path, std::string(text)}, {}));
   return id ? std::optional(without_features(*id)) : std::nullopt;
 }
 

@@ -4,6 +4,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "support/types.h"
@@ -15,7 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 using llvm::StringRef;
 
-constexpr size_t max_statements = 1 << 22;
+constexpr size_t max_lines = 1 << 22;
 
 bool is_name_letter(char letter) {
   return llvm::isAlnum(letter) || letter == '_' || letter == '.' || letter == '$';
@@ -75,14 +76,15 @@ class Reader {
   explicit Reader(const std::vector<std::string>& folders) : folders_(folders) {}
 
   void read(const Source& source) {
+    lines_ += std::ranges::count(source.text, '\n') + !source.text.ends_with('\n');
+    if (lines_ > max_lines)
+      throw InputError(source.path + " takes the assembly over the limit of 4,194,304 lines");
     open_.push_back(fs::path(source.path).lexically_normal());
     mark(source.path, 1);
     bool in_comment = false;
     bool in_metadata = false;
     u32 number = 0;
     for (const StringRef line : llvm::split(source.text, '\n')) {
-      if (statements.size() > max_statements)
-        throw InputError(source.path + " is over the limit of 4 million lines");
       ++number;
       in_metadata &= !line.ltrim().starts_with_insensitive(".end_amd");
       if (in_metadata || (!in_comment && is_line_marker(line))) {
@@ -127,6 +129,7 @@ class Reader {
 
   const std::vector<std::string>& folders_;
   std::vector<fs::path> open_;
+  size_t lines_ = 0;
 };
 
 llvm::StringSet<> own_names(const std::vector<Statement>& statements) {

@@ -92,8 +92,9 @@ ProcessResult invoke(const ClangJob& job, const std::string& compiler, const Tem
   if (messages.contains("PLEASE submit a bug report") || result.status.value_or(0) > 128 ||
       messages.empty()) {
     throw InputError(fmt::format(
-        "{} stopped on {}: the target may lack a builtin, or another --compiler may do better\n{}", compiler,
-        job.source.path, messages.split("PLEASE").first.rtrim().str()));
+        "{} stopped on {}: it may lack memory or disk space, the target may lack a builtin, or another "
+        "--compiler may do better\n{}",
+        compiler, job.source.path, messages.split("PLEASE").first.rtrim().str()));
   }
   const StringRef first = messages.split('\n').first;
   for (const char* complaint :

@@ -28,7 +28,8 @@ class Files : public InScratchFolder {
     save("k.cl", "kernel void k(global int* a) { a[get_global_id(0)] = 7; }\n");
     const std::string opening =
         R"(w=$1; p() { "$w" profile k.cl --global 64 --arg a=int:64 "$@"; }; profile=p;)";
-    return run({"sh", "-c", opening + script, "sh", BUILD_DIR "/wavegrind"});
+    const std::string program = BUILD_DIR "/wavegrind";
+    return run({"sh", "-c", opening + script, "sh", program});
   }
 
   static std::string read(const std::string& path) { return read_file(path, 1 << 24); }
@@ -65,6 +66,13 @@ TEST_F(Files, MayBeStandardStreams) {
     EXPECT_EQ(shell("$w " + command + " - <k.cl; echo $?"),
               "wavegrind: '-' does not stand for standard input: name a file, or /dev/stdin\n2\n");
   }
+}
+
+TEST_F(Files, OfTextAreRefusedWithTheCause) {
+  fs::resize_file(save("long.cl", std::string(4096, ' ')), (256 << 20) + 1);
+  EXPECT_EQ(shell("$w profile long.cl; echo $?"), "wavegrind: long.cl is over the limit of 256 MiB\n2\n");
+  save("wide.cl", {"k\0e\0r\0n\0e\0l\0", 12});
+  EXPECT_THAT(shell("$w profile wide.cl; true"), HasSubstr("save it as UTF-8"));
 }
 
 TEST_F(Files, SurviveAFullDisk) {

@@ -33,27 +33,36 @@ Texts words_in(const Texts& places) {
 /// Works in a folder of the target's own, which keeps its corpus and its findings.
 Texts prepare(const Texts& arguments) {
   const auto found = std::ranges::find(targets(), arguments.size() > 2 ? arguments[1] : "", &Target::name);
-  if (found == targets().end()) {
-    fmt::print(stderr, "usage: wavegrind_fuzz TARGET SECONDS [OPTION or INPUT]...\n");
+  if (arguments.back() == "--list") {
     for (const Target& each : targets()) fmt::print("{}\n", each.name);
+    std::exit(0);
+  }
+  if (found == targets().end()) {
+    fmt::print(stderr,
+               "usage: wavegrind_fuzz TARGET SECONDS [OPTION or INPUT]..., or wavegrind_fuzz --list\n");
     std::exit(2);
   }
   target = &*found;
   vocabulary = words_in(target->word_sources);
   const fs::path folder = fs::path(BUILD_DIR) / "fuzz" / target->name;
-  Texts options{arguments[0],           fmt::format("-max_len={}", target->max_bytes),
-                "-len_control=0",       "-timeout=25",
-                "-rss_limit_mb=4096",   "-malloc_limit_mb=2100",
-                "-print_final_stats=1", fmt::format("-artifact_prefix={}/", folder.string())};
+  Texts options{arguments[0],
+                fmt::format("-max_len={}", target->max_bytes),
+                "-len_control=0",
+                "-timeout=25",
+                "-rss_limit_mb=4096",
+                "-malloc_limit_mb=2100",
+                "-print_final_stats=1",
+                "-print_funcs=0",
+                fmt::format("-artifact_prefix={}/", folder.string())};
   for (const std::string& word : std::span(arguments).subspan(3))
     options.push_back(word.starts_with('-') ? word : fs::absolute(word).string());
   if (std::ranges::all_of(std::span(options).subspan(1), [](auto& word) { return word.starts_with('-'); }))
     options.emplace_back("corpus");
 
-  const bool is_new = fs::create_directories(folder / "corpus");
+  fs::create_directories(folder / "corpus");
   fs::current_path(folder);
   setenv("WAVEGRIND_CACHE_DIR", (folder.parent_path() / "cache").c_str(), 1);
-  for (const std::string& seed : is_new ? target->seeds() : Texts{}) {
+  for (const std::string& seed : fs::is_empty("corpus") ? target->seeds() : Texts{}) {
     if (seed.size() <= target->max_bytes) write_file(fmt::format("corpus/seed-{:x}", digest(seed)), seed);
   }
   end_of_run = std::clock() + std::stol(arguments[2]) * CLOCKS_PER_SEC;

@@ -23,7 +23,8 @@ Texts enclosed(std::string_view text, std::string_view open, std::string_view cl
   Texts pieces;
   for (size_t at = 0; (at = text.find(open, at)) != std::string_view::npos; at += close.size()) {
     const size_t start = at + open.size();
-    if ((at = text.find(close, start)) == std::string_view::npos) break;
+    at = text.find(close, start);
+    if (at == std::string_view::npos) break;
     pieces.emplace_back(text.substr(start, at - start));
   }
   return pieces;
@@ -161,13 +162,15 @@ Texts profile_seeds() {
        .launch = {.global = {64, 16}, .local = {32, 8}},
        .limits = limits,
        .prove_fixes = true});
+  const api::BuildOptions defines{.defines = {"STRIDE=8", "FACTOR=2"}};
   for (const std::string file : {SOURCE_DIR "/tests/views/kernels.cl", SOURCE_DIR "/tests/cli/kernels.cl"}) {
-    const api::Build build = api::build_file(file, "gfx803");
+    const api::Build build = api::build_file(file, "gfx803", defines);
     for (const loader::Kernel& kernel : build.module->kernels) {
       const Texts devices = seeds.size() % 3 == 0 ? Texts{"gtx570", "hd7850"} : Texts{"r9-fury-x"};
       add({.file = file,
            .kernel = kernel.name,
            .devices = devices,
+           .build = defines,
            .launch = {.groups = {4}},
            .limits = limits});
     }

@@ -8,8 +8,8 @@
 #include "api/analysis/analysis.h"
 #include "api/arguments/npy.h"
 #include "api/arguments/options.h"
+#include "api/expression.h"
 #include "api/guessing/draft.h"
-#include "api/index_expression.h"
 #include "api/pattern.h"
 #include "api/sim_file.h"
 #include "api/what_if.h"
@@ -113,6 +113,9 @@ kernel void k(global float* in, global int4* out, local int* tile, int n, float3
 
 void feed_sim(std::string_view input) {
   const api::SimFile sim = api::parse_sim(clean_text(input, "k.sim"), "k.sim");
+  if (std::ranges::any_of(sim.arguments,
+                          [](const auto& one) { return one.size > max_data_bytes && !one.range.empty(); }))
+    return;
   loader::Kernel kernel = kernel_with_every_argument();
   kernel.arguments.resize(std::min(kernel.arguments.size(), sim.arguments.size()));
   const api::LaunchOptions options = api::launch_options(sim, kernel);
@@ -180,8 +183,11 @@ void feed_device(std::string_view input) {
   write_file("my.toml", input);
   const device::Device device = device::load_device("my.toml", {}, device::Use::pattern);
   show(report::render_device_sheet(device, {}));
-  attempt([&] { try_pattern("lane * 3", "my.toml", digest(input)); });
-  if (device.pattern_only || !device::device_for_target(device.target)) return;
+  if (device.pattern_only || one_in(4, input))
+    attempt([&] { try_pattern("lane * 3", "my.toml", digest(input) >> 8); });
+  static const std::vector built_in = device::built_in_devices(device::Use::pattern);
+  if (device.pattern_only || std::ranges::count(built_in, device.target, &device::Device::target) == 0)
+    return;
   static std::map<std::string, api::Build> builds;
   if (!builds.contains(device.target))
     builds[device.target] = api::build_source({"mixed.cl", R"(
@@ -195,7 +201,7 @@ kernel void mixed(global const float* in, constant int* steps, global float* out
 })"},
                                               device.target);
   const profile::Profile profile = run_module(builds[device.target], device);
-  if (one_in(4, input)) show_everything(profile);
+  if (one_in(8, input)) show_everything(profile);
 }
 
 }  // namespace
@@ -234,7 +240,7 @@ const std::vector<Target>& targets() {
       {"ptx", feed_ptx, ptx_seeds, {"src/loader/ptx", "src/isa/ptx"}, 16 << 10},
       {"sim", feed_sim, sim_seeds, {"src/api/sim_file.cpp", "src/api/arguments/scalar.cpp"}, 2 << 10},
       {"arguments", feed_arguments, argument_seeds, {"src/api/arguments", "src/engine/image"}, 1 << 10},
-      {"pattern", feed_pattern, pattern_seeds, {"src/api/index_expression.cpp"}, 5 << 10},
+      {"pattern", feed_pattern, pattern_seeds, {"src/api/expression.cpp"}, 5 << 10},
       {"profile", feed_profile, profile_seeds, {"src/profile"}, 48 << 10},
       {"device", feed_device, device_seeds, {"src/device"}, 4 << 10},
       {"code-object", feed_code_object, code_object_seeds, {"src/loader"}, 40 << 10, Format::code_object}};

@@ -21,6 +21,14 @@ s_cbranch_vccz again
 s_endpgm
 )";
 
+TEST_F(Assembly, StopsEarlyPastItsLimits) {
+  EXPECT_THAT(error_of([] { api::target_of(save("long.s", std::string(1 << 22, '\n') + "s_endpgm")); }),
+              HasSubstr("long.s takes the assembly over the limit of 4,194,304 lines"));
+  const api::Build build =
+      build_file(save("filled.s", "s_nop 0\n.fill 2000000, 4, 0xbf800000\ns_endpgm"), "gfx803");
+  EXPECT_EQ(build.module->kernels.at(0).instructions.size(), 1 << 20);
+}
+
 TEST_F(Assembly, GivesBareCodeADescriptor) {
   for (const char* target : {"gfx601", "gfx803", "gfx942"}) {
     const api::Build build = build_file(save("my-copy.s", bare), target);

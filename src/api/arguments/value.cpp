@@ -9,6 +9,7 @@
 #include "api/arguments/fill.h"
 #include "api/arguments/image.h"
 #include "api/arguments/npy.h"
+#include "engine/addresses.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/text.h"
@@ -18,7 +19,6 @@ namespace {
 
 using loader::ArgumentKind;
 
-constexpr u64 max_buffer_bytes = u64{1} << 40;
 constexpr u64 max_file_bytes = u64{16} << 30;
 
 void append(std::string& bytes, u64 bits, Scalar type) {
@@ -74,11 +74,6 @@ Fill parse_fill(std::span<const std::string_view> parts, const BufferRecipe& buf
     throw InputError(fmt::format("there are more than {} numbers", buffer.count()));
   if (pattern.find_first_not_of('\0') == std::string::npos) return ZeroFill{};
   return PatternFill{std::make_shared<const std::string>(std::move(pattern))};
-}
-
-void check_count(u64 count, Scalar type) {
-  if (count == 0) throw InputError("a buffer cannot be empty: pass `null` for a null pointer");
-  if (count > max_buffer_bytes / type.bytes) throw InputError("a buffer holds at most 1 TiB");
 }
 
 /// Bytes of no stated type take the one that the argument points to.
@@ -250,6 +245,12 @@ std::optional<LocalArgument> parse_local(std::string_view text) {
 }
 
 }  // namespace
+
+void check_count(u64 count, Scalar type) {
+  if (count == 0) throw InputError("a buffer cannot be empty: pass `null` for a null pointer");
+  if (count > engine::max_region_bytes / type.bytes)
+    throw InputError("a buffer holds at most " + format_bytes(engine::max_region_bytes));
+}
 
 bool is_buffer(const loader::Argument& argument) {
   return argument.kind == ArgumentKind::global_buffer || argument.kind == ArgumentKind::constant_buffer;

@@ -12,6 +12,9 @@ namespace wavegrind::api {
 /// Throws InputError.
 ArgumentValue parse_value(std::string_view text, const loader::Argument* declared, u64 seed);
 
+/// Throws InputError unless a buffer can hold this many.
+void check_count(u64 count, Scalar type);
+
 bool is_buffer(const loader::Argument& argument);
 
 }  // namespace wavegrind::api

@@ -127,7 +127,8 @@ void lower_call(Lowering& lowering, Statement& statement) {
   }
   if (edges.empty())
     throw Unsupported{
-        "it is recursive, which is not supported, or its arguments do not match its function's"};
+        "it is recursive or more than 256 calls deep, which is not supported, or its arguments do not match "
+        "its function's"};
   lowering.leave(std::move(edges), selector);
 }
 
