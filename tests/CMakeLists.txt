@@ -57,6 +57,8 @@ add_suite(ptx wavegrind_api nlohmann_json::nlohmann_json ZLIB::ZLIB)
 add_suite(cli wavegrind_toolchain wavegrind_profile)
 add_dependencies(test_cli wavegrind)
 
+add_suite(tune wavegrind_tuning)
+
 add_suite(library wavegrind_library)
 
 add_subdirectory(fuzz)
@@ -71,5 +73,7 @@ find_package(Python3 3.11 REQUIRED)
 add_test(NAME html COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/html/test_page.py)
 set_tests_properties(html PROPERTIES ENVIRONMENT WAVEGRIND=$<TARGET_FILE:wavegrind> TIMEOUT 600)
 add_test(NAME examples COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/examples/walkthroughs.py $<TARGET_FILE:wavegrind>)
+add_test(NAME tune_command COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/tune/test_command.py)
+set_tests_properties(tune_command PROPERTIES ENVIRONMENT WAVEGRIND=$<TARGET_FILE:wavegrind> TIMEOUT 600)
 add_test(NAME install COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/install/test_install.py)
 set_tests_properties(install PROPERTIES ENVIRONMENT WAVEGRIND_BUILD=${PROJECT_BINARY_DIR} TIMEOUT 600)

@@ -50,17 +50,6 @@ api::Run simulate(const api::Request& request, const loader::Kernel& described,
   throw InputError(fmt::format("give {}, since guessing failed: {}", fmt::join(missing, ", "), error.what()));
 }
 
-/// AMD's drivers name only the chip, so the compute units tell the cards apart.
-std::optional<std::string> built_in_twin(const DeviceInfo& info) {
-  const std::optional<std::string> named = device::device_for_target(info.name);
-  if (!named) return {};
-  const std::string target = device::load_device(*named).target;
-  for (const device::Device& each : device::built_in_devices()) {
-    if (each.target == target && each.chip.compute_units == info.compute_units) return each.name;
-  }
-  return {};
-}
-
 std::optional<profile::Launch> estimate(api::Request request, const DeviceInfo& info) try {
   if (request.devices.empty()) {
     const std::optional<std::string> twin = built_in_twin(info);
@@ -76,6 +65,17 @@ std::optional<profile::Launch> estimate(api::Request request, const DeviceInfo& 
 }
 
 }  // namespace
+
+/// AMD's drivers name only the chip, so the compute units tell the cards apart.
+std::optional<std::string> built_in_twin(const DeviceInfo& info) {
+  const std::optional<std::string> named = device::device_for_target(info.name);
+  if (!named) return {};
+  const std::string target = device::load_device(*named).target;
+  for (const device::Device& each : device::built_in_devices()) {
+    if (each.target == target && each.chip.compute_units == info.compute_units) return each.name;
+  }
+  return {};
+}
 
 Measurement measure_request(api::Request request, const Device& device, const TimingOptions& options) {
   api::unwrap_capture(request);

@@ -24,6 +24,9 @@ struct Measurement {
   std::optional<profile::Launch> simulated;
 };
 
+/// The name of the built-in device that is the same card.
+std::optional<std::string> built_in_twin(const DeviceInfo& info);
+
 /// Builds, times and saves. Only a launch that leaves something to guess needs clang.
 /// Throws InputError and OverrunError.
 Measurement measure_request(api::Request request, const Device& device, const TimingOptions& options);

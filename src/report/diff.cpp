@@ -234,19 +234,25 @@ void add_cause(Page& page, const Subject& slow, const Subject& fast, std::string
   const auto growth = [&](Limit limit) {
     return busy_microseconds(time, limit) - busy_microseconds(other, limit);
   };
-  Limit limit = time.limiter;
-  if (growth(limit) < (time.microseconds - other.microseconds) / 2) {
-    for (size_t i = 0; i < profile::limit_count; ++i)
-      limit = std::ranges::max(limit, static_cast<Limit>(i), {}, growth);
+  Limit unit = Limit::valu;
+  for (size_t i = 0; i < profile::limit_count; ++i) {
+    if (static_cast<Limit>(i) != Limit::latency)
+      unit = std::ranges::max(unit, static_cast<Limit>(i), {}, growth);
   }
+  const double half_gap = (time.microseconds - other.microseconds) / 2;
+  const Limit limit =
+      growth(time.limiter) >= half_gap ? time.limiter : std::ranges::max(unit, Limit::latency, {}, growth);
   std::vector<std::string> phrases{fmt::format("{} takes ~{} in {} and ~{} in {}", limit_title(limit),
                                                duration(busy_microseconds(time, limit)), slow_name,
                                                duration(busy_microseconds(other, limit)), fast_name)};
-  for (const Measure& measure : measures()) {
-    const double more = total(slow, measure), less = total(fast, measure);
-    if (measure.loads == limit && more >= less * profile::time_resolution && more > 0)
-      phrases.push_back(fmt::format("{} {} against {}", compact(more), measure.name, compact(less)));
-  }
+  const auto add_loads = [&](Limit loaded) {
+    for (const Measure& measure : measures()) {
+      const double more = total(slow, measure), less = total(fast, measure);
+      if (measure.loads == loaded && more >= less * profile::time_resolution && more > 0)
+        phrases.push_back(fmt::format("{} {} against {}", compact(more), measure.name, compact(less)));
+    }
+  };
+  add_loads(limit);
   const auto resident = [](const Launch& launch) {
     return launch.occupancy.reached * launch.device_facts.wave_slots;
   };
@@ -254,6 +260,8 @@ void add_cause(Page& page, const Subject& slow, const Subject& fast, std::string
     phrases.push_back(fmt::format("{} waves per SIMD against {}", amount(resident(slow.launch)),
                                   amount(resident(fast.launch))));
   }
+  // Waves that wait no more often, and are no fewer, wait longer for a busier unit.
+  if (limit == Limit::latency && phrases.size() == 1 && growth(unit) >= half_gap) add_loads(unit);
   page.phrases(phrases, "Why");
   const auto line = std::ranges::max_element(slow.lines, {},
                                              [](const profile::LineTotal& each) { return each.share.time; });

@@ -65,9 +65,10 @@ class IncludeScanner {
       const std::string_view name = included_by(std::span(tokens).subspan(i + 2));
       follow(name, path);
       // Following a header adds to the macros.
-      for (size_t k = 0, count = macros_.size(); k < count; ++k) {
-        if (macros_[k].name == name) follow(std::string(macros_[k].value), path);
-      }
+      std::vector<api::Setting> meanings;
+      std::ranges::copy_if(macros_, std::back_inserter(meanings),
+                           [&](const api::Setting& each) { return each.name == name; });
+      for (const api::Setting& meaning : meanings) follow(meaning.value, path);
     }
   }
 

@@ -32,8 +32,16 @@ constexpr size_t builds_per_worker = 16;
 /// The kernels, or the compiler's message.
 using Built = std::variant<std::vector<api::Target>, std::string>;
 
-Built try_build(const api::Request& request) try {
-  return build_kernels(request);
+Built try_build(const Sweep& sweep, const api::Request& request) try {
+  std::vector<api::Target> kernels = build_kernels(request);
+  // The source's own value would win, and the variants would tie for being the same.
+  for (const Parameter& parameter : sweep.parameters) {
+    if (kernels.front().build.log.find(fmt::format("'{}' macro redefined", parameter.name)) !=
+        std::string::npos)
+      return fmt::format("the source defines {0} itself: put `#ifndef {0}` and `#endif` around that",
+                         parameter.name);
+  }
+  return kernels;
 } catch (const InputError& error) {
   return error.what();
 }
@@ -127,7 +135,7 @@ class Ranker {
       const std::optional<api::Request> request = request_or_failure(index);
       if (!request) continue;
       const std::string key = build_key(*request);
-      if (!builds.contains(key)) builds.emplace(key, try_build(*request));
+      if (!builds.contains(key)) builds.emplace(key, try_build(plan_.sweep, *request));
       const Built& built = builds.at(key);
       // Every variant would fail for a mistyped name, each after its own build.
       if (built.index() == 0 && find_role(plan_.sweep, Role::kernel) == nullptr &&
@@ -184,7 +192,7 @@ class Ranker {
   void run_batch(const std::vector<std::vector<u32>>& batch) {
     std::vector<Built> builds(batch.size());
     for_each_index(batch.size(), threads_, [&](size_t i) {
-      builds[i] = try_build(request_of(batch[i].front()));
+      builds[i] = try_build(plan_.sweep, request_of(batch[i].front()));
       const std::scoped_lock lock(mutex_);
       if (listener_) listener_(progress_);
     });
@@ -246,8 +254,8 @@ class Ranker {
     if (variant) variant = labelled(index, *std::move(variant));
     const std::scoped_lock lock(mutex_);
     if (variant && variant->may_win() && launch != nullptr) keep_exhibit(index, *launch);
-    if (variant) ranking_.variants.push_back(*std::move(variant));
     ranking_.unsuitable += variant ? 0 : 1;
+    if (variant) ranking_.variants.push_back(*std::move(variant));
     ++progress_.done;
     progress_.resumed += resumed ? 1 : 0;
     if (listener_) listener_(progress_);

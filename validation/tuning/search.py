@@ -17,6 +17,7 @@ from typing import Any
 HERE = Path(__file__).resolve().parent
 CLOSE = 1.05
 RUNS = "21"
+COLUMNS = ["Kernel", "Variants", "Best", "Close", "Model", "Search", "Timed", "First close", "Random"]
 
 SWEEPS = {
     "matmul": """--sweep BX=8,16,32 --sweep BY=4,8,16 --sweep RX=2,4,8 --sweep RY=2,4,8 --sweep DEPTH=8,16,32
@@ -107,10 +108,7 @@ def main() -> None:
     parser.add_argument("--on", default="NVIDIA CUDA")
     options = parser.parse_args()
     if options.step == "figures":
-        print(
-            "| Kernel | Variants | Best | Within 5% | Model alone | `--on` | Timed | First within 5% | Random |"
-        )
-        print("|---" * 9 + "|")
+        print(f"| {' | '.join(COLUMNS)} |\n{'|---' * len(COLUMNS)}|")
     for kernel in options.kernels:
         if options.step == "rank":
             rank(options.wavegrind, options.folder, kernel)

@@ -10,6 +10,7 @@
 #include "cli/output.h"
 #include "cli/real_device.h"
 #include "cli/terminal.h"
+#include "hardware/measurement.h"
 #include "report/tuning.h"
 #include "support/error.h"
 #include "support/numbers.h"
@@ -50,22 +51,32 @@ profile::Ranking read_saved(const Arguments& arguments) {
   return tuning::merge(std::move(shards));
 }
 
+/// If nobody chose the simulated device, it is the real one, or else one of its vendor's.
+void choose_model(api::Request& request, const hardware::DeviceInfo& real) {
+  if (!request.devices.empty()) return;
+  if (const std::optional<std::string> twin = hardware::built_in_twin(real)) {
+    request.devices = {*twin};
+  } else if (request.fallback_device.empty() && real.platform.starts_with("NVIDIA")) {
+    request.fallback_device = "a100";
+  }
+}
+
 profile::Ranking sweep(const Arguments& arguments) {
   if (arguments.sweep.parameters.empty())
     throw InputError(
         "name what to vary, such as --sweep TILE=8,16,32 or --sweep local=auto\nSee `wavegrind tune "
         "--help`.");
-  const tuning::Plan plan = tuning::make_plan(arguments.sweep);
+  // What the real device would refuse is refused before the sweep.
+  const bool has_device = !arguments.device.platform.empty();
+  if (has_device && arguments.shard.count > 1)
+    throw InputError("--on takes a whole sweep: give it to --merge, and not to a shard");
+  tuning::Sweep chosen = arguments.sweep;
+  if (has_device) choose_model(chosen.request, hardware::Device(arguments.device.platform).info());
+  const tuning::Plan plan = tuning::make_plan(std::move(chosen));
+  if (has_device) tuning::check_device_input(plan.sweep.request.file, plan.sweep.request.file);
   std::vector<std::string> outputs = json_paths(arguments.json);
   if (arguments.journal) outputs.push_back(*arguments.journal);
   check_request_paths(plan.sweep.request, outputs, plan.sources.paths);
-  if (!arguments.device.platform.empty()) {
-    // What the device stage would refuse is refused before the sweep.
-    if (arguments.shard.count > 1)
-      throw InputError("--on takes a whole sweep: give it to --merge, and not to a shard");
-    tuning::check_device_input(plan.sweep.request.file, plan.sweep.request.file);
-    const hardware::Device exists(arguments.device.platform);
-  }
   const std::unique_ptr<tuning::Journal> journal =
       arguments.journal ? std::make_unique<tuning::Journal>(*arguments.journal)
                         : tuning::Journal::in_cache(journal_name(plan, arguments.shard));
@@ -128,6 +139,7 @@ Status run(const Arguments& arguments) {
 /// Notes the name of the first of the section's options that is given.
 Section noting(Section section, std::string& name) {
   for (Option& option : section.options) {
+    if (option.names == "--threads" || option.names == "--simd") continue;  // They change no result.
     option.take = [&name, own = std::string(split(option.names, ',').back()),
                    take = option.take](const std::string& value) {
       if (name.empty()) name = own;
@@ -200,7 +212,7 @@ Command tune_command() {
            noting(sweep_section(all), all.sweep_option),
            noting(sweep_launch_section(all.sweep), all.sweep_option),
            noting(build_section(request), all.sweep_option),
-           simulation_section(request),
+           noting(simulation_section(request), all.sweep_option),
            device_section(all),
            {"Output", {json_option(all.json), {"--all", "", "List every variant", turn_on(all.all_rows)}}}},
           [arguments] { return run(*arguments); },
