@@ -63,8 +63,9 @@ def checksum(arrays: list[Path]) -> str:
     return f"{value:08x}"
 
 
-def simulate(program: Path, suite: Path, case: Case) -> Result:
-    expected = case["measured"].get("out_crc32")
+def simulate(program: Path, suite: Path, case: Case, limit: str | None = None) -> Result:
+    """With a `limit`, which is `--full` or a `--budget`, outputs are not checked."""
+    expected = None if limit else case["measured"].get("out_crc32")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         outputs = [
@@ -74,7 +75,7 @@ def simulate(program: Path, suite: Path, case: Case) -> Result:
             *(str(program), "profile", str(suite / case["file"]), "--json=-", "--no-fixes"),
             f"--kernel={case['kernel']}",
             f"--device={case.get('simulate', 'h100')}",
-            f"--budget={SAMPLING_BUDGET}" if "published" in case else "--full",
+            limit or (f"--budget={SAMPLING_BUDGET}" if "published" in case else "--full"),
             *(f"--{size}={','.join(map(str, case[size]))}" for size in ("global", "local")),
             *(f"--set={setting}" for setting in case.get("set", [])),
             *([f"--build-options={case['build_options']}"] if "build_options" in case else []),

@@ -3,29 +3,30 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
-#include <numbers>
 
+#include "api/sampling/channels.h"
+#include "api/sampling/plans.h"
+#include "api/sampling/reuse.h"
+#include "api/sampling/survey.h"
+#include "model/time/estimate.h"
 #include "support/error.h"
 
 namespace wavegrind::api {
 namespace {
 
-constexpr u64 many_windows = 32;
+using sampling::Plan;
 
-/// The part of a launch to run. With no groups it is the whole.
-struct Plan {
-  std::vector<GroupRange> groups;
-  u32 compute_units = 0;
-};
+// Of the budget, for each sample. The rest leaves room for the run that was abandoned, for the checks on a
+// sample and for a poor projection.
+constexpr double sample_share = 0.4;
+constexpr u64 least_survey = 32;
 
 bool waits_forever(const RunResult& result) {
   return result.profile.fault && result.profile.fault->rule == "endless-loop";
 }
 
-double work_per_group(const Progress& progress) {
-  return static_cast<double>(progress.work) / static_cast<double>(progress.groups);
-}
+/// It ran to its end, but not all of the launch.
+bool is_sample(const RunResult& result) { return result.profile.sample.has_value(); }
 
 class Sampler {
  public:
@@ -41,25 +42,25 @@ class Sampler {
       double group_work = projected_group_work(progress);
       execution = {};
       if (progress.finished_groups == 0) {
-        Execution pilot = run_sample({spread_windows(groups(), 1, 1), 1}, false);
-        const u64 work = pilot.result.progress.work;
-        if (pilot.result.profile.fault || !pilot.result.profile.sample || work > limits_.budget / 2)
-          return pilot;
+        execution = run_sample(layout_.windows(1), false);
+        const u64 work = execution.result.progress.work;
+        if (!is_sample(execution.result) || work > limits_.budget * sample_share) break;
         group_work = std::max(group_work, static_cast<double>(work));
-      }
-      const Plan first = plan(group_work);
-      execution = run_sample(first, attempt < 3);
-      if (first.groups.size() < many_windows && is_untypical(execution)) {
-        const u64 count = execution.result.progress.groups;
         execution = {};
-        execution = run_sample(scattered(count), attempt < 3);
       }
+      const bool fits = group_work * groups() <= limits_.budget;
+      execution = run_sample(fits ? Plan{} : layout_.windows(affordable(group_work)), attempt < 3);
     }
+    if (is_sample(execution.result)) refine(execution);
     return execution;
   }
 
  private:
   u64 groups() const { return volume(recipe_.grid.groups()); }
+
+  u64 affordable(double group_work) const {
+    return std::clamp<u64>(limits_.budget * sample_share / std::max(group_work, 1.0), 1, groups());
+  }
 
   /// The groups that are resident are taken to be half done.
   double projected_group_work(const Progress& progress) const {
@@ -69,54 +70,60 @@ class Sampler {
   }
 
   /// Work that is done is spent either way, so a run goes on while the rest of it fits the budget.
-  bool is_worth_finishing(const Progress& progress, bool is_sample) const {
-    if (progress.work < (is_sample ? limits_.budget : limits_.budget / 10) || progress.groups == 1)
-      return true;
+  bool is_worth_finishing(const Progress& progress, bool is_part) const {
+    if (progress.work < (is_part ? limits_.budget : limits_.budget / 10) || progress.groups == 1) return true;
     if (progress.finished_groups == 0) return false;
     return projected_group_work(progress) * progress.groups <=
            static_cast<double>(progress.work + limits_.budget);
   }
 
-  Plan plan(double group_work) const {
-    const auto affordable = static_cast<u64>(limits_.budget / std::max(group_work, 1.0));
-    if (affordable >= groups()) return {};
-    const u32 all_units = device_.chip.compute_units;
-    const u64 per_unit = std::min<u64>(groups_per_unit_, divide_up(groups(), all_units));
-    // Half of the budget leaves room for the run that was abandoned, and for a poor projection.
-    const u64 count = std::max<u64>(affordable / 2, 1);
-    if (affordable >= per_unit * all_units) return {spread_windows(groups(), per_unit * all_units, count)};
-    if (affordable < per_unit) return {spread_windows(groups(), count, count), 1};
-    // A few windows on 8 units or more see more of an uneven grid than one wide window does.
-    const u64 windows = std::clamp<u64>(count / per_unit / 8, 1, 4);
-    auto units = static_cast<u32>(std::max<u64>(count / per_unit / windows, 1));
-    if (units > device_.chip.partitions) units -= units % device_.chip.partitions;
-    return {spread_windows(groups(), per_unit * units, per_unit * units * windows), units};
-  }
-
-  /// A few wide windows can miss the shape of an uneven grid. Single groups from all over it tell.
-  bool is_untypical(const Execution& sample) {
-    const Progress& progress = sample.result.progress;
-    if (!sample.result.profile.sample || progress.groups == 1) return false;
-    RunOptions options = options_for(scattered(std::min(progress.groups, many_windows)));
-    options.on_progress = [&](const Progress& so_far) { return so_far.work < limits_.budget; };
-    const RunResult probe = simulator_.run(sample.data.launch(), options);
-    if (probe.profile.fault) return !waits_forever(probe);
-    return probe.abandoned || std::abs(work_per_group(progress) / work_per_group(probe.progress) - 1) > 0.05;
-  }
-
-  /// This many groups, in narrow windows on few units.
-  Plan scattered(u64 count) const {
-    const u64 window = std::max<u64>(count / many_windows, 1);
-    auto units = static_cast<u32>(std::clamp<u64>(window / groups_per_unit_, 1, device_.chip.compute_units));
-    if (units > device_.chip.partitions) units -= units % device_.chip.partitions;
-    std::vector<GroupRange> windows = spread_windows(groups(), window, count);
-    // Evenly spaced windows would all lie in the same columns of a grid of rows.
-    const u64 slack = groups() / windows.size() - window;
-    for (size_t i = 0; i < windows.size(); ++i) {
-      const double place = std::fmod(static_cast<double>(i) * std::numbers::phi, 1);
-      windows[i].first += static_cast<u64>(place * static_cast<double>(slack)) - slack / 2;
+  /// Corrects the windows for an uneven grid, and for what they share with the groups that did not run.
+  void refine(Execution& execution) {
+    profile::Launch& sample = execution.result.profile;
+    const profile::Sample size = *sample.sample;
+    const bool may_run_others = size.groups > 1 && !needs_prefix_;
+    RunResult surveyed = may_run_others ? run_survey(execution) : RunResult{};
+    if (surveyed.profile.fault) {
+      execution.result = std::move(surveyed);
+      return;
     }
-    return {std::move(windows), units};
+    if (!is_sample(surveyed)) surveyed.profile = sample;
+    const profile::Launch& survey = surveyed.profile;
+    const bool is_even = sampling::counts_agree(survey, sample);
+    if (!is_even) sample = sampling::with_caches_of(survey, sample);
+
+    RunResult half =
+        may_run_others ? run_afresh(execution.data, layout_.windows(size.groups / 2), true) : RunResult{};
+    const profile::Sample smaller = half.profile.sample.value_or(size);
+    const profile::Launch counted = !is_sample(half) ? sample
+                                    : is_even        ? std::move(half.profile)
+                                                     : sampling::with_caches_of(survey, half.profile);
+    const sampling::Growth resident{resident_in(smaller), resident_in(size),
+                                    resident_in({groups(), layout_.units})};
+    sampling::credit_reuse(
+        device_, sample,
+        {counted, survey, {1.0 * smaller.groups, 1.0 * size.groups, 1.0 * groups()}, resident});
+    sampling::even_out_channels(sample, survey, resident.sample / resident.whole);
+    model::add_time(device_, sample);
+  }
+
+  double resident_in(const profile::Sample& part) const {
+    return static_cast<double>(std::min(part.groups, u64{layout_.groups_per_unit} * part.compute_units));
+  }
+
+  /// A small survey tells whether the windows are typical. If they are not, a large one runs, on fresh
+  /// buffers. Groups that wait on others give none.
+  RunResult run_survey(Execution& windows) {
+    const u64 count = windows.result.progress.groups;
+    const Plan small = layout_.survey(std::min(count, std::max(count / 8, least_survey)));
+    RunResult survey = run_on(windows.data, small, true);
+    bool done = is_sample(survey) && sampling::counts_agree(survey.profile, windows.result.profile);
+    for (u32 attempt = 1; !done && !waits_forever(survey); ++attempt) {
+      const u64 size = std::min(affordable(projected_group_work(survey.progress)), groups() - 1);
+      survey = run_afresh(windows.data, survey.profile.fault ? small : layout_.survey(size), attempt < 3);
+      done = !survey.abandoned;
+    }
+    return waits_forever(survey) ? RunResult{} : survey;
   }
 
   RunOptions options_for(const Plan& plan) const {
@@ -126,17 +133,27 @@ class Sampler {
             .digest_outputs = plan.groups.empty()};
   }
 
-  Execution run(const Plan& plan, bool may_abandon) {
-    Execution execution{.data = LaunchData(recipe_)};
-    groups_per_unit_ = std::max(simulator_.groups_per_unit(execution.data.launch()), 1U);
-    resident_ =
-        u64{groups_per_unit_} * (plan.compute_units != 0 ? plan.compute_units : device_.chip.compute_units);
+  RunResult run_on(const LaunchData& data, const Plan& plan, bool may_abandon) {
+    layout_ = {recipe_.grid.groups(), device_.chip.compute_units, device_.chip.partitions,
+               std::max(simulator_.groups_per_unit(data.launch()), 1U)};
+    resident_ = u64{layout_.groups_per_unit} * (plan.compute_units != 0 ? plan.compute_units : layout_.units);
     RunOptions options = options_for(plan);
     options.on_progress = [&](const Progress& progress) {
       if (listener_) listener_(progress);
       return !may_abandon || is_worth_finishing(progress, !plan.groups.empty());
     };
-    execution.result = simulator_.run(execution.data.launch(), options);
+    return simulator_.run(data.launch(), options);
+  }
+
+  RunResult run_afresh(LaunchData& data, const Plan& plan, bool may_abandon) {
+    data = {};  // First, so that the host never holds two copies.
+    data = LaunchData(recipe_);
+    return run_on(data, plan, may_abandon);
+  }
+
+  Execution run(const Plan& plan, bool may_abandon) {
+    Execution execution;
+    execution.result = run_afresh(execution.data, plan, may_abandon);
     return execution;
   }
 
@@ -149,6 +166,7 @@ class Sampler {
       if (count >= 16) check_last_group(spread.groups.back(), execution);
       return execution;
     }
+    needs_prefix_ = true;
     for (const Plan& next : {Plan{{{0, count}}, spread.compute_units}, Plan{}}) {
       execution = {};
       execution = run(next, false);
@@ -174,7 +192,8 @@ class Sampler {
   const Recipe& recipe_;
   const Limits& limits_;
   const ProgressListener& listener_;
-  u32 groups_per_unit_ = 1;
+  sampling::Layout layout_;
+  bool needs_prefix_ = false;
   u64 resident_ = 1;  ///< In the latest run.
 };
 

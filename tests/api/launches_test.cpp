@@ -205,6 +205,60 @@ kernel void k(global float* x, uint busy) {
   }
 }
 
+// Only the groups of the first two columns and rows load: 128 x 2 + 126 x 2 of them.
+TEST(Sampling, SeesTheEdgesOfAGrid) {
+  const char* edges = R"(
+kernel void k(global float* x) {
+  const int i = (get_group_id(1) * 128 + get_group_id(0)) * 64 + get_local_id(0);
+  float value = get_group_id(0) < 2 || get_group_id(1) < 2 ? x[i] : i;
+  for (int j = 0; j < 500; ++j) value = value * value + 1;
+  x[i] = value;
+})";
+  const api::Run sampled = run_text(
+      edges, {.groups = {128, 128}, .local = {64, 1}, .arguments = {{"x", "4MiB"}}}, {.budget = 1'000'000});
+  ASSERT_TRUE(sampled.profile.sample);
+  EXPECT_NEAR(total(sampled, Counter::global_load_requests), 508, 64);  // A sampled group stands for 32.
+}
+
+TEST(Sampling, FetchesWhatAllGroupsShareOnlyOnce) {
+  for (const u64 budget : {100'000, 10'000'000}) {
+    const api::Run sampled = run_text(looping, looping_launch(16384, "0"), {.budget = budget});
+    ASSERT_TRUE(sampled.profile.sample);
+    const std::vector<profile::Counters> buffers = profile::buffer_totals(sampled.profile);
+    EXPECT_EQ(sampled.data.buffer(1).size(), 4 << 20);
+    // The groups read half of `in`, which a sample cannot know.
+    EXPECT_LE(buffers[0][Counter::dram_read_bytes], 32 * 1024 + 64);
+    EXPECT_GE(buffers[0][Counter::dram_read_bytes], 16 * 1024);
+    EXPECT_EQ(buffers[1][Counter::dram_write_bytes], 4 << 20);
+  }
+}
+
+// With rows of 4 KiB, a column lies in one of 16 channels. Groups that take different columns take turns.
+TEST(Sampling, TellsAChannelConflictFromIdleChannels) {
+  const char* columns = R"(
+kernel void k(global const float* in, global float* out, int group_step, int lane_step, int step) {
+  float sum = 0;
+  for (int j = 0; j < 16; ++j) sum += in[get_group_id(0) * group_step + get_local_id(0) * lane_step + j * step];
+  out[get_global_id(0)] = sum;
+})";
+  const auto busiest_share = [&](const char* group_step, const char* lane_step, const char* step) {
+    const api::Run sampled = run_text(columns,
+                                      {.groups = {256},
+                                       .local = {64},
+                                       .arguments = {{"in", "64MiB"},
+                                                     {"out", "64KiB"},
+                                                     {"group_step", group_step},
+                                                     {"lane_step", lane_step},
+                                                     {"step", step}}},
+                                      {.budget = 16 * 256 * 4});
+    EXPECT_LT(sampled.profile.sample.value().compute_units, 8);
+    const profile::Counters in = profile::buffer_totals(sampled.profile)[0];
+    return 1.0 * in[Counter::busiest_channel_requests] / in[Counter::channel_requests];
+  };
+  EXPECT_NEAR(busiest_share("65536", "1024", "16"), 1, 0.01);
+  EXPECT_NEAR(busiest_share("64", "1", "16384"), 1.0 / 16, 0.01);
+}
+
 TEST(Sampling, FindsAnOverrunAtTheEndOfTheGrid) {
   EXPECT_EQ(fault_of(run_text(looping, looping_launch(16384, "0", "float:1048575"), {.budget = 3'000'000})),
             "out-of-bounds");

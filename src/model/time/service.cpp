@@ -25,12 +25,8 @@ double channel_unevenness(const profile::Launch& launch, double channels, bool h
     if (atomic) atomic_peaks += counts[busiest_channel_requests];
   }
   if (requests == 0 || launch.channels.requests.empty()) return 1;
-  // The units that a sample left out might have filled the idle channels.
-  const u32 units = launch.device_facts.compute_units;
-  const double part = launch.sample ? profile::ratio(launch.sample->compute_units, units).value_or(1) : 1;
   const auto to_mean = [&](u64 busiest) {
-    return std::clamp((static_cast<double>(busiest) - atomic_peaks) * part * channels / requests, 1.0,
-                      channels);
+    return std::clamp((static_cast<double>(busiest) - atomic_peaks) * channels / requests, 1.0, channels);
   };
   const double in_steps = to_mean(launch.channels.busiest);
   const double overall = std::min(to_mean(std::ranges::max(launch.channels.requests)), in_steps);
