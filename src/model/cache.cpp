@@ -5,8 +5,7 @@
 namespace wavegrind::model {
 
 Caches::Caches(u32 count, u64 lines, u32 ways)
-    : count_(count),
-      ways_(ways),
+    : ways_(ways),
       set_bytes_(has_few_ways() ? sizeof(SmallSet) : sizeof(LargeSet)),
       sets_(std::max<u64>(lines / ways, 1)),
       pitch_((sets_.value() | 1) * set_bytes_),

@@ -55,12 +55,21 @@ class Caches {
   };
 
  public:
+  /// One of the caches.
+  struct Handle {
+    std::byte* sets = nullptr;
+  };
+
   /// The most recently used line of its set. The set is brought up to date when this goes.
   class Line {
    public:
-    WAVEGRIND_INLINE Line(Caches& caches, u32 cache, u32 number, bool small)
-        : cache_(cache), index_(caches.sets_.remainder(number)), tag_(number + 1), small_(small) {
-      small ? find_in_small(caches) : find_in_large(caches);
+    WAVEGRIND_INLINE Line(Caches& caches, Handle cache, u32 number, bool small)
+        : tag_(number + 1), small_(small) {
+      if (small) {
+        find_in(caches.set_of<SmallSet>(cache, number), caches);
+      } else {
+        find_in(caches.set_of<LargeSet>(cache, number), caches);
+      }
     }
     Line(const Line&) = delete;
     Line& operator=(const Line&) = delete;
@@ -92,8 +101,7 @@ class Caches {
                                      28, 29, 30);
     }
 
-    WAVEGRIND_INLINE void find_in_small(Caches& caches) {
-      SmallSet& set = caches.set_at<SmallSet>(cache_, index_);
+    WAVEGRIND_INLINE void find_in(SmallSet& set, Caches& caches) {
       set_ = &set;
       way_ = to_bits(load_vector<few_ways>(set.tags) == tag_);
       was_present_ = way_ != 0;
@@ -102,15 +110,14 @@ class Caches {
         return;
       }
       if (set.tags[0] == 0) [[unlikely]] {
-        caches.mark_used(cache_, index_);
+        caches.mark_used(&set);
         for (u32 way = 0; way < few_ways; ++way) set.notes[way] = way << place_shift;
       }
       way_ = 1U << (few_ways - 1);
       note_ = set.notes[few_ways - 1] & place_bits;
     }
 
-    WAVEGRIND_INLINE void find_in_large(Caches& caches) {
-      LargeSet& set = caches.set_at<LargeSet>(cache_, index_);
+    WAVEGRIND_INLINE void find_in(LargeSet& set, Caches& caches) {
       set_ = &set;
       way_ = to_bits(load_vector<many_ways>(set.tags) == tag_);
       was_present_ = way_ != 0;
@@ -127,7 +134,7 @@ class Caches {
         return;
       }
       if (set.tags[0] == 0) [[unlikely]] {
-        caches.mark_used(cache_, index_);
+        caches.mark_used(&set);
         for (u32 way = 0; way < many_ways; ++way) set.older[way] = way - 1, set.younger[way] = way + 1;
         set.older[0] = caches.ways_ - 1;
         set.younger[caches.ways_ - 1] = 0;
@@ -141,8 +148,6 @@ class Caches {
       store_vector<16>(tags, from_bits<16>(1 << (way & 15)) ? Words(tag_) : load_vector<16>(tags));
     }
 
-    u32 cache_;
-    u32 index_;
     u32 tag_;
     bool small_;
     bool was_present_ = false;
@@ -157,25 +162,28 @@ class Caches {
   bool has_few_ways() const { return ways_ == few_ways; }
   u64 host_bytes() const { return storage_.size(); }
 
+  Handle operator[](u32 cache) const { return {storage_.data() + cache * pitch_}; }
+  Handle after(Handle cache, u32 count) const { return {cache.sets + count * pitch_}; }
+
   template <Ways Known = Ways::either>
-  WAVEGRIND_INLINE Line touch(u32 cache, u32 number) {
+  WAVEGRIND_INLINE Line touch(Handle cache, u32 number) {
     return {*this, cache, number, Known == Ways::either ? has_few_ways() : Known == Ways::few};
   }
 
-  u64 places() const { return u64{count_} * sets_.value() * ways_; }
+  u64 places() const { return storage_.size() / set_bytes_ * ways_; }
   /// Below `places()`, and the same for as long as the line stays.
   WAVEGRIND_INLINE u64 place_of(const Line& line) const {
     const u32 way = line.small_ ? (line.note_ & place_bits) >> place_shift : std::countr_zero(line.way_);
-    return (u64{line.cache_} * sets_.value() + line.index_) * ways_ + way;
+    return offset_of(line.set_) / (line.small_ ? sizeof(SmallSet) : sizeof(LargeSet)) * ways_ + way;
   }
 
   /// If so, a touch would hit and leave the order as it is. It may deny what is true.
-  WAVEGRIND_INLINE bool is_latest(u32 cache, u32 number) const {
-    return has_few_ways() && set_at<SmallSet>(cache, sets_.remainder(number)).tags[0] == number + 1;
+  WAVEGRIND_INLINE bool is_latest(Handle cache, u32 number) const {
+    return has_few_ways() && set_of<SmallSet>(cache, number).tags[0] == number + 1;
   }
 
-  WAVEGRIND_INLINE void prefetch(u32 cache, u32 number) const {
-    const std::byte* set = storage_.data() + cache * pitch_ + sets_.remainder(number) * set_bytes_;
+  WAVEGRIND_INLINE void prefetch(Handle cache, u32 number) const {
+    const std::byte* set = cache.sets + sets_.remainder(number) * set_bytes_;
     __builtin_prefetch(set);
     __builtin_prefetch(set + 64);
   }
@@ -185,14 +193,17 @@ class Caches {
 
  private:
   template <class Set>
-  WAVEGRIND_INLINE Set& set_at(u32 cache, u32 index) const {
-    return reinterpret_cast<Set*>(storage_.data() + cache * pitch_)[index];
+  WAVEGRIND_INLINE Set& set_of(Handle cache, u32 number) const {
+    return reinterpret_cast<Set*>(cache.sets)[sets_.remainder(number)];
   }
-  WAVEGRIND_INLINE void mark_used(u32 cache, u32 index) {
-    used_[u64{cache} * used_pitch_ + index / 64] |= u64{1} << index % 64;
+  u64 offset_of(const void* set) const { return static_cast<const std::byte*>(set) - storage_.data(); }
+  /// Inlined, since a call would make the loops around it keep their vectors in memory.
+  template <class Set>
+  WAVEGRIND_INLINE void mark_used(const Set* set) {
+    const u64 cache = offset_of(set) / pitch_, index = offset_of(set) % pitch_ / sizeof(Set);
+    used_[cache * used_pitch_ + index / 64] |= u64{1} << index % 64;
   }
 
-  u32 count_;
   u32 ways_;
   u64 set_bytes_;
   Divisor sets_;

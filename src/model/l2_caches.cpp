@@ -38,11 +38,11 @@ void L2Caches::clear() {
   std::ranges::fill(open_rows_, OpenRows{});
 }
 
-u32 L2Caches::merge_words(u64 place, u32 state, L2Request request, profile::Counters& counters) {
+u32 L2Caches::merge_words(u64 place, u32 state, L2Request request, u32 words, profile::Counters& counters) {
   using enum profile::Counter;
   PartlyWritten& entry = reinterpret_cast<PartlyWritten*>(partly_written_.data())[place];
   const u32 before = state >> dirty_shift & ~state;
-  entry.words = (entry.words & words_of_sectors(before)) | request.words;
+  entry.words = (entry.words & words_of_sectors(before)) | words;
   const u32 covered = covered_sectors(entry.words);
   if (!partial_writes_fetch_) return covered;
 

@@ -20,11 +20,8 @@ namespace wavegrind::model {
 struct L2Request {
   u32 line = 0;  ///< Among the lines of the channel.
   u8 sectors = 0;
-  u8 channel = 0;
-  u8 step = 0;
   u8 passes = 0;  ///< Of an atomic whose lanes collide. 1 for a coherent load.
-  Key key;
-  u32 words = 0;  ///< Of a write.
+  u16 channel = 0;
 };
 
 /// Threads may serve different channels at once.
@@ -37,23 +34,26 @@ class L2Caches {
 
   bool has_few_ways() const { return l2_.has_few_ways(); }
 
-  /// Returns the number of requests that this is to the channel. The slices of a partition follow one
-  /// another from `first_slice`.
+  /// The slices of a partition follow one another from this.
+  Caches::Handle first_slice(u32 partition) const { return l2_[partition * open_rows_.size()]; }
+
+  /// Returns the number of requests that this is to the channel. `words` are those of a write.
   template <engine::Direction Kind, Ways Known>
-  WAVEGRIND_INLINE u32 serve(u32 first_slice, const L2Request& request, Moment now,
+  WAVEGRIND_INLINE u32 serve(Caches::Handle slices, L2Request request, u32 words, Moment now,
                              profile::Counters& counters) {
     using enum profile::Counter;
     using enum engine::Direction;
     const u32 sectors = request.sectors;
-    const u32 pieces = (Kind == read ? read_pieces_ : write_pieces_).count(sectors);
-    Caches::Line line = l2_.touch<Known>(first_slice + request.channel, request.line);
+    const Pieces& pieces = Kind == read ? read_pieces_ : write_pieces_;
+    Caches::Line line = l2_.touch<Known>(l2_.after(slices, request.channel), request.line);
     const u32 invalid = sectors & ~line.state();
     const u32 dirty = line.state() >> dirty_shift;
     if constexpr (Kind == write) {
-      const u32 covered = covered_sectors(request.words);
+      const u32 covered = covered_sectors(words);
       const bool merges = (~covered | dirty) & invalid;
-      line.add_state(merges ? merge_words(l2_.place_of(line), line.state(), request, counters) : covered);
-      counters[l2_hits] += pieces - !line.was_present();
+      line.add_state(merges ? merge_words(l2_.place_of(line), line.state(), request, words, counters)
+                            : covered);
+      counters[l2_hits] += pieces.count(sectors) - !line.was_present();
       counters[l2_misses] += !line.was_present();
     } else {
       counters[l2_read_bytes] += sector_bytes * std::popcount(sectors);
@@ -74,15 +74,16 @@ class L2Caches {
       if ((sectors & ~dirty) != 0) pass_on<true>(request, sectors & ~dirty, counters, dirty == 0);
       line.add_state(sectors << dirty_shift);
     }
-    return Kind == atomic ? std::max<u32>(pieces, request.passes) : pieces;
+    return std::max<u32>(pieces.count(sectors), Kind == atomic ? request.passes : 0);
   }
 
   /// Whether the tags are too many for the host's own caches.
   bool is_worth_prefetching() const { return worth_prefetching_; }
-  WAVEGRIND_INLINE void prefetch(u32 first_slice, const L2Request& request) const {
-    l2_.prefetch(first_slice + request.channel, request.line);
+  WAVEGRIND_INLINE void prefetch(Caches::Handle slices, L2Request request) const {
+    l2_.prefetch(l2_.after(slices, request.channel), request.line);
     if (last_level_)
-      last_level_->prefetch(request.channel, u64{request.line} * line_sectors_ >> last_level_shift_);
+      last_level_->prefetch((*last_level_)[request.channel],
+                            u64{request.line} * line_sectors_ >> last_level_shift_);
   }
 
  private:
@@ -102,10 +103,10 @@ class L2Caches {
   };
 
   /// Adds to the words of a line that have been written, and returns the sectors that they cover.
-  u32 merge_words(u64 place, u32 state, L2Request request, profile::Counters& counters);
+  u32 merge_words(u64 place, u32 state, L2Request request, u32 words, profile::Counters& counters);
 
   template <bool Write>
-  WAVEGRIND_INLINE bool opens_row(const L2Request& request) {
+  WAVEGRIND_INLINE bool opens_row(L2Request request) {
     const u32 row = (request.line >> row_shift_) + 1;
     u32& open = open_rows_[request.channel].by_direction[Write][row * 0x9e37'79b1 >> (32 - open_row_bits)];
     return std::exchange(open, row) != row;
@@ -113,7 +114,7 @@ class L2Caches {
 
   /// A dirty line is written as one, so only its first sectors can open a row.
   template <bool Write>
-  WAVEGRIND_INLINE void pass_on(const L2Request& request, u32 sectors, profile::Counters& counters,
+  WAVEGRIND_INLINE void pass_on(L2Request request, u32 sectors, profile::Counters& counters,
                                 bool first = true) {
     using enum profile::Counter;
     counters[Write ? write_bytes : fetch_bytes] += sector_bytes * std::popcount(sectors);
@@ -128,7 +129,7 @@ class L2Caches {
     for (u32 number = start >> last_level_shift_; sectors != 0; ++number, sectors >>= per_line) {
       const u32 wanted = sectors & ((1U << per_line) - 1);
       if (wanted == 0) continue;
-      Caches::Line entry = last_level_->touch(request.channel, number);
+      Caches::Line entry = last_level_->touch((*last_level_)[request.channel], number);
       const u32 lacking = wanted & ~(Write ? entry.state() >> dirty_shift : entry.state());
       const u32 moved = Write ? lacking : last_level_fill_.rounded_out(lacking) & ~entry.state();
       entry.add_state(Write ? wanted << dirty_shift | wanted : moved);

@@ -109,7 +109,7 @@ SiteMemo& MemorySystem::trace_lines(MemorySystem& self, Worker& worker, const en
 
 template <Ways Known>
 void MemorySystem::load_lines(const engine::Origin& origin, SiteMemo& memo, u32 distance) {
-  const u32 cache = first_level_of(origin);
+  const Caches::Handle cache = first_level_of(origin);
   const Moment now = shared_.moment(origin.step);
   const SharedMemorySystem::Sender l2(shared_, origin, memo.key, l1_shift_);
   u32 misses = 0;
@@ -137,12 +137,16 @@ void MemorySystem::load_lines(const engine::Origin& origin, SiteMemo& memo, u32 
 
 template <Ways Known>
 void MemorySystem::pass_lines_on(const engine::Origin& origin, const SiteMemo& memo, u32 distance) {
-  const u32 cache = first_level_of(origin);
+  const Caches::Handle cache = first_level_of(origin);
   const SharedMemorySystem::Sender l2(shared_, origin, memo.key, l1_shift_);
   for (const LineUse& use : std::span(memo.lines.data(), memo.footprint.lines)) {
     const u32 number = use.number + distance;
+    if (memo.key.direction() != Direction::write) {
+      l2.send(number, use.sectors, use.passes);
+      continue;
+    }
     if (use.filled != 0) touch_first_level<Known>(cache, number).add_state(use.filled);
-    l2.send(number, use.sectors, use.words, use.passes);
+    l2.send_write(number, use.sectors, use.words);
   }
 }
 
@@ -204,7 +208,8 @@ MemorySystem::MemorySystem(const device::Device& device, const engine::ChipShape
                                                 : Multiversioned<global_access<Ways::many>>::at(simd);
   for (u32 i = 0; i < workers; ++i)
     workers_.push_back({.coalescer = Coalescer(device.l1.line_bytes), .banks = LdsBanks(device.lds)});
-  for (u32 unit = 0; unit < chip.units; ++unit) scalar_cache_of_.push_back(chip.cluster_of(unit));
+  for (u32 unit = 0; unit < chip.units; ++unit)
+    scalar_cache_of_.push_back(scalar_caches_[chip.cluster_of(unit)]);
 }
 
 void MemorySystem::on_access(const engine::Origin& origin, const engine::Access& access) {

@@ -56,11 +56,12 @@ class MemorySystem final : public engine::Observer {
   template <Ways Known>
   WAVEGRIND_INLINE void pass_lines_on(const engine::Origin& origin, const SiteMemo& memo, u32 distance);
   /// The waves of joined compute units take their caches in turn, each group from a start of its own.
-  WAVEGRIND_INLINE u32 first_level_of(const engine::Origin& origin) const {
-    return origin.unit * joined_ + ((origin.wave + std::popcount(origin.group)) & (joined_ - 1));
+  WAVEGRIND_INLINE Caches::Handle first_level_of(const engine::Origin& origin) const {
+    return first_levels_[origin.unit * joined_ +
+                         ((origin.wave + std::popcount(origin.group)) & (joined_ - 1))];
   }
   template <Ways Known>
-  WAVEGRIND_INLINE Caches::Line touch_first_level(u32 cache, u32 number) {
+  WAVEGRIND_INLINE Caches::Line touch_first_level(Caches::Handle cache, u32 number) {
     return first_levels_.touch<Known>(cache, hashed_sets_ ? folded(number) : number);
   }
   void keep_example(Record& record, u32 cost, const engine::Origin& origin,
@@ -80,7 +81,7 @@ class MemorySystem final : public engine::Observer {
   std::vector<Worker> workers_;
   Caches first_levels_;  ///< By unit, `joined_` for each.
   Caches scalar_caches_;
-  std::vector<u32> scalar_cache_of_;
+  std::vector<Caches::Handle> scalar_cache_of_;  ///< By unit.
   SharedMemorySystem shared_;
 };
 

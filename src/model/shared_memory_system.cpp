@@ -9,22 +9,12 @@ namespace {
 
 // Fewer requests than this are served before a second thread has woken.
 constexpr u64 parallel_requests = 3000;
-// Far enough ahead to cover the host's own last-level cache.
-constexpr ptrdiff_t prefetch_distance = 12;
 
 double share_of(const device::Device& device, const engine::ChipShape& chip) {
   return static_cast<double>(chip.units) / device.chip.compute_units;
 }
 
 }  // namespace
-
-void SharedMemorySystem::Queue::grow() {
-  const size_t used = end - storage.data();
-  storage.resize(std::max<size_t>(16, 2 * storage.size()));
-  next = storage.data();
-  end = storage.data() + used;
-  limit = &storage.back();
-}
 
 SharedMemorySystem::SharedMemorySystem(const device::Device& device, const engine::ChipShape& chip,
                                        u32 workers, Simd simd)
@@ -52,47 +42,45 @@ void SharedMemorySystem::open_entry(Server& server, Tally::Entry& entry) const {
   server.busy_entries.push_back(&entry);
 }
 
-/// Serves the requests that have the first one's key and step, and returns the next.
 template <engine::Direction Kind, Ways Known>
-const L2Request* SharedMemorySystem::serve_run(const L2Request* request, const L2Request* end,
-                                               u32 first_slice, u32 array, Tally::Entry& entry) {
-  u32* const load = entry.channel_load.data() + first_slice;
+void SharedMemorySystem::serve_run(RequestQueue::Reader& reader, const Source& from, Tally::Entry& entry) {
+  u32* const load = entry.channel_load.data() + from.first_channel;
   profile::Counters& counters = entry.record.counters;
-  const Key key = request->key;
-  const u32 step = request->step;
-  const Moment now = moment(step);
   do {
-    if (l2_.is_worth_prefetching() && end - request > prefetch_distance)
-      l2_.prefetch(first_slice, request[prefetch_distance]);
-    const L2Request one = *request++;
-    if (Kind == engine::Direction::read && array_caches_ && array_caches_->serve(array, one, now, counters))
-      continue;
-    load[one.channel] += l2_.serve<Kind, Known>(first_slice, one, now, counters);
-  } while (request->key == key && request->step == step);
-  return request;
+    reader.prefetch();
+    if (l2_.is_worth_prefetching()) [[unlikely]]
+      l2_.prefetch(from.slices, reader.guess_later());
+    const L2Request request = reader.take_request();
+    const u32 words = Kind == engine::Direction::write ? reader.take_words() : 0;
+    if (Kind == engine::Direction::read && array_caches_) [[unlikely]] {
+      if (array_caches_->serve(from.array, request, from.now, counters)) continue;
+    }
+    const u32 requests = l2_.serve<Kind, Known>(from.slices, request, words, from.now, counters);
+    load[request.channel] += requests;
+  } while (!reader.run_has_ended());
 }
 
 template <Ways Known>
-void SharedMemorySystem::serve_step(SharedMemorySystem& self, u32 server, u32 step, u32 units) {
+void SharedMemorySystem::serve_step(SharedMemorySystem& self, Server& server, u32 step) {
   using enum engine::Direction;
-  Server& own = self.servers_[server];
-  for (u32 unit = 0; unit < units; ++unit) {
-    Queue& queue = self.queues_[unit * self.server_count_ + server];
-    const L2Request* const end = queue.end;
-    const L2Request* request = queue.next;
-    if (request == end) continue;
-    const u32 first_slice = self.chip_.partition_of(unit) * self.channels_;
-    const u32 array = self.array_caches_ ? self.array_caches_->array_of(unit) : 0;
-    while (request->step == step) {
-      Tally::Entry& entry = own.tally[request->key];
-      if (!entry.loads_channels) self.open_entry(own, entry);
-      switch (request->key.direction()) {
-        case read: request = self.serve_run<read, Known>(request, end, first_slice, array, entry); break;
-        case write: request = self.serve_run<write, Known>(request, end, first_slice, array, entry); break;
-        case atomic: request = self.serve_run<atomic, Known>(request, end, first_slice, array, entry); break;
+  for (u32 unit = 0; unit < server.readers.size(); ++unit) {
+    RequestQueue::Reader reader = server.readers[unit];
+    if (reader.heading().step != step) continue;
+    const u32 partition = self.chip_.partition_of(unit);
+    const Source from{self.l2_.first_slice(partition), partition * self.channels_,
+                      self.array_caches_ ? self.array_caches_->array_of(unit) : 0, self.moment(step)};
+    do {
+      const Key key = reader.heading().key;
+      Tally::Entry& entry = server.tally[key];
+      if (!entry.loads_channels) self.open_entry(server, entry);
+      reader.begin_run();
+      switch (key.direction()) {
+        case read: self.serve_run<read, Known>(reader, from, entry); break;
+        case write: self.serve_run<write, Known>(reader, from, entry); break;
+        case atomic: self.serve_run<atomic, Known>(reader, from, entry); break;
       }
-    }
-    queue.next = request;
+    } while (reader.heading().step == step);
+    server.readers[unit] = reader;
   }
 }
 
@@ -131,21 +119,21 @@ void SharedMemorySystem::count_peaks() {
 void SharedMemorySystem::serve_round(u32 steps, u32 units, engine::Team& team) {
   const std::span queues(queues_.data(), units * servers_.size());
   u64 requests = 0;
-  for (const Queue& queue : queues) {
-    if (queue.end == queue.next) continue;
-    requests += queue.end - queue.next;
-    queue.end->step = engine::max_steps;
-  }
+  for (const RequestQueue& queue : queues) requests += queue.slots();
   if (requests != 0) {
     const auto serve = l2_.has_few_ways() ? Multiversioned<serve_step<Ways::few>>::at(simd_)
                                           : Multiversioned<serve_step<Ways::many>>::at(simd_);
-    team.run(requests >= parallel_requests, [&](u32 server) {
-      for (u32 step = 0; step < steps && server < servers_.size(); ++step) {
-        serve(*this, server, step, units);
-        close_step(servers_[server], step);
+    team.run(requests >= parallel_requests, [&](u32 number) {
+      if (number >= server_count_) return;
+      Server& server = servers_[number];
+      server.readers.resize(units);
+      for (u32 unit = 0; unit < units; ++unit)
+        server.readers[unit] = queues[unit * server_count_ + number].close();
+      for (u32 step = 0; step < steps; ++step) {
+        serve(*this, server, step);
+        close_step(server, step);
       }
     });
-    for (Queue& queue : queues) queue.next = queue.end = queue.storage.data();
     count_peaks();
   }
   const size_t width = step_loads_.size() / engine::max_steps;

@@ -8,20 +8,11 @@
 #include "model/array_caches.h"
 #include "model/channel_load.h"
 #include "model/channel_map.h"
-#include "model/l2_caches.h"
+#include "model/request_queue.h"
 
 namespace wavegrind::model {
 
 class SharedMemorySystem {
-  struct alignas(64) Queue {
-    const L2Request* next = nullptr;
-    L2Request* end = nullptr;
-    L2Request* limit = nullptr;  ///< One more fits here, to mark the end.
-    std::vector<L2Request> storage;
-
-    [[clang::preserve_most]] void grow();
-  };
-
  public:
   SharedMemorySystem(const device::Device& device, const engine::ChipShape& chip, u32 workers, Simd simd);
 
@@ -32,32 +23,33 @@ class SharedMemorySystem {
     WAVEGRIND_INLINE Sender(SharedMemorySystem& system, const engine::Origin& origin, Key key, u32 line_shift)
         : system_(system),
           queues_(&system.queues_[origin.unit * system.server_count_]),
-          key_(key),
-          step_(origin.step),
+          heading_{.key = key, .step = static_cast<u16>(origin.step)},
           parts_shift_(system.line_shift_ - line_shift),
           part_sectors_((1U << line_shift) / sector_bytes) {}
 
-    WAVEGRIND_INLINE void send(u32 line, u32 sectors, u32 words = 0, u32 passes = 0) const {
-      if (parts_shift_ != 0) [[unlikely]] {
-        const u32 first_sector = (line & ((1U << parts_shift_) - 1)) * part_sectors_;
-        line >>= parts_shift_;
-        sectors <<= first_sector;
-        words <<= first_sector * (sector_bytes / 4);
-      }
-      const auto [channel, channel_line] = system_.map_.locate(line);
-      Queue& queue = queues_[system_.server_of_[channel]];
-      if (queue.end == queue.limit) [[unlikely]]
-        queue.grow();
-      *queue.end++ = {channel_line, static_cast<u8>(sectors), static_cast<u8>(channel),
-                      step_,        static_cast<u8>(passes),  key_,
-                      words};
+    WAVEGRIND_INLINE void send(u32 line, u32 sectors, u32 passes = 0) const { push(line, sectors, passes); }
+    WAVEGRIND_INLINE void send_write(u32 line, u32 sectors, u32 words) const {
+      push(line, sectors, 0).push_words(words << first_sector(line) * (sector_bytes / 4));
     }
 
    private:
+    u32 first_sector(u32 line) const { return (line & ((1U << parts_shift_) - 1)) * part_sectors_; }
+
+    WAVEGRIND_INLINE RequestQueue& push(u32 line, u32 sectors, u32 passes) const {
+      if (parts_shift_ != 0) [[unlikely]] {
+        sectors <<= first_sector(line);
+        line >>= parts_shift_;
+      }
+      const auto [channel, channel_line] = system_.map_.locate(line);
+      RequestQueue& queue = queues_[system_.server_of_[channel]];
+      queue.push(heading_, {channel_line, static_cast<u8>(sectors), static_cast<u8>(passes),
+                            static_cast<u16>(channel)});
+      return queue;
+    }
+
     SharedMemorySystem& system_;
-    Queue* queues_;
-    Key key_;
-    u8 step_;
+    RequestQueue* queues_;
+    RequestQueue::Heading heading_;
     u32 parts_shift_;
     u32 part_sectors_;
   };
@@ -84,13 +76,21 @@ class SharedMemorySystem {
     Tally tally;
     std::vector<Tally::Entry*> busy_entries;
     std::vector<Peak> peaks;
+    std::vector<RequestQueue::Reader> readers;  ///< By unit.
+  };
+
+  /// What the requests of one unit have in common in one step.
+  struct Source {
+    Caches::Handle slices;
+    u32 first_channel;
+    u32 array;
+    Moment now;
   };
 
   template <Ways Known>
-  WAVEGRIND_INLINE static void serve_step(SharedMemorySystem& self, u32 server, u32 step, u32 units);
+  WAVEGRIND_INLINE static void serve_step(SharedMemorySystem& self, Server& server, u32 step);
   template <engine::Direction Kind, Ways Known>
-  WAVEGRIND_INLINE const L2Request* serve_run(const L2Request* request, const L2Request* end, u32 first_slice,
-                                              u32 array, Tally::Entry& entry);
+  WAVEGRIND_INLINE void serve_run(RequestQueue::Reader& reader, const Source& from, Tally::Entry& entry);
   void open_entry(Server& server, Tally::Entry& entry) const;
   void close_step(Server& server, u32 step);
   void count_peaks();
@@ -103,7 +103,7 @@ class SharedMemorySystem {
   ChannelMap map_;
   std::array<u8, 256> server_of_{};  ///< By channel.
   std::vector<Server> servers_;
-  std::vector<Queue> queues_;  ///< By unit, then by server.
+  std::vector<RequestQueue> queues_;  ///< By unit, then by server.
   std::optional<ArrayCaches> array_caches_;
   L2Caches l2_;
   u32 first_step_ = 0;           ///< Of the current round.

@@ -140,11 +140,11 @@ TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
       for (u32 access = 0; access < 6000; ++access) {
         const u32 cache = below(2), number = below(sets * ways * 3 / 2), step = access / 100;
         std::list<u32>& set = recent[cache * sets + number % sets];
-        if (caches.is_latest(cache, number)) ASSERT_EQ(set.front(), number);
+        if (caches.is_latest(caches[cache], number)) ASSERT_EQ(set.front(), number);
         const bool present = set.remove(number) != 0;
         set.push_front(number);
         if (set.size() > ways) set.pop_back();
-        Caches::Line line = caches.touch(cache, number);
+        Caches::Line line = caches.touch(caches[cache], number);
         ASSERT_EQ(line.was_present(), present);
         ASSERT_EQ(line.state(), present ? (number | 1) & 0xff : 0);
         line.add_state((number | 1) & 0xff);
