@@ -64,6 +64,15 @@ void read_word(std::string_view word, SimFile& sim) {
   }
 }
 
+/// Text from a web page has no-break spaces, which look like others.
+std::string with_plain_spaces(std::string_view line) {
+  constexpr std::string_view no_break = "\u00a0";
+  std::string text(line);
+  for (size_t at = 0; (at = text.find(no_break, at)) != std::string::npos;)
+    text.replace(at, no_break.size(), no_break.size(), ' ');
+  return text;
+}
+
 void read_line(std::string_view line, u32 number, SimFile& sim) {
   while (true) {
     const size_t open = line.find('<');
@@ -191,7 +200,7 @@ SimFile parse_sim(std::string_view text, const std::string& path) {
   u32 number = 0;
   for (const std::string_view line : split(text, '\n')) {
     try {
-      read_line(line.substr(0, line.find('#')), ++number, sim);
+      read_line(with_plain_spaces(line.substr(0, line.find('#'))), ++number, sim);
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}:{}: {}", path, number, error.what()));
     }

@@ -219,6 +219,20 @@ TEST(Npy, IsReadInEachLayout) {
   }
 }
 
+TEST(Arguments, RefuseTablesAndArchivesUnlessTheKernelTakesBytes) {
+  const toolchain::TemporaryFolder folder;
+  const auto read = [&](const std::string& type, const std::string& name, const std::string& file) {
+    return contents<u8>(kernel_of(type), "@" + folder.write(name, file));
+  };
+  for (const char* name : {"a.npz", "a.CSV", "a.tsv", "a.txt"}) {
+    EXPECT_THAT([&] { read("float*", name, "\ufeff1.5e+00\r\n-2\r\n"); },
+                ThrowsMessage<InputError>(HasSubstr("numpy.save")));
+    EXPECT_THAT(read("uchar*", name, "1,2\n"), ElementsAre('1', ',', '2', '\n'));
+  }
+  EXPECT_THAT(read("float*", "a.bin", "1,2\n"), ElementsAre('1', ',', '2', '\n'));
+  EXPECT_THAT(read("uint*", "a.txt", "word"), ElementsAre('w', 'o', 'r', 'd'));
+}
+
 TEST(Npy, IsWrittenAsNumpyDoes) {
   const std::string data = "abcdefgh";
   const std::string header = "{'descr': '<f4', 'fortran_order': False, 'shape': (2,), }";
@@ -234,6 +248,7 @@ std::string sim_value(const std::string& type, u32 size, const std::string& entr
 TEST(SimFile, GivesTheBytesThatOclgrindDoes) {
   const std::pair<const char*, std::vector<u32>> cases[] = {
       {"<size=12> 1 010\n-1\n# the end", {1, 10, 0xffffffff}},
+      {"\u00a0<size=8\u00a0dump>\u00a01\u00a0\u00a02", {1, 2}},
       {"<hex size=8 dump>ff 0x10", {255, 16}},
       {"<size=8 fill=7 ro>", {7, 7}},
       {"<size=8 noinit>", {0, 0}},

@@ -94,9 +94,22 @@ void check_array_type(Scalar array, Scalar pointee) {
                                array.name(), pointee.name(), static_cast<char>(pointee.kind), pointee.bytes));
 }
 
+/// An archive of arrays or a table in text is not the numbers that it holds.
+void check_is_raw(const std::string& path, std::string_view file) {
+  const std::string name = lower_case(path);
+  const bool is_table = name.ends_with(".csv") || name.ends_with(".tsv") ||
+                        (name.ends_with(".txt") &&
+                         file.find_first_not_of("0123456789+-.eE,; \t\r\n\ufeff") == std::string_view::npos);
+  if (!is_table && !name.ends_with(".npz")) return;
+  throw InputError(fmt::format(
+      "{} would be read as noise: save one array with numpy.save, or name the file .bin to pass its bytes",
+      is_table ? "a table in text" : "an archive of arrays"));
+}
+
 BufferRecipe read_buffer(const std::string& path, const std::optional<VectorType>& pointee) {
   std::string file = read_file(path, max_file_bytes);
   if (!is_npy(file) && !lower_case(path).ends_with(".npy")) {
+    if (!pointee || pointee->scalar.bytes > 1) check_is_raw(path, file);
     const u64 bytes = file.size();
     return untyped_buffer(bytes, PatternFill{std::make_shared<const std::string>(std::move(file))}, pointee);
   }
