@@ -14,10 +14,13 @@ constexpr u32 widest = 32;
 
 template <int Width>
 WAVEGRIND_INLINE void hash_range(u32* out, u32 begin, u32 end, u32 rounds) {
-  Vector<u32, Width> lanes;
+  using Vector [[gnu::vector_size(4 * Width)]] = u32;
+  Vector lanes;
   for (int lane = 0; lane < Width; ++lane) lanes[lane] = lane;
-  for (u32 first = begin; first < end; first += Width)
-    store_vector<Width>(out + first, iterated_hash(lanes + first, rounds));
+  for (u32 first = begin; first < end; first += Width) {
+    const Vector hashes = iterated_hash(lanes + first, rounds);
+    std::memcpy(out + first, &hashes, sizeof hashes);
+  }
 }
 
 }  // namespace

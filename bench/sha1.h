@@ -13,15 +13,15 @@ typedef uint Word;
 #endif
 
 HASH_FUNCTION Word iterated_hash(Word key, unsigned rounds) {
-  const Word zero = 0;
+  const Word zero = key ^ key;
   Word state[5] = {zero + 0x67452301, zero + 0xefcdab89, zero + 0x98badcfe, zero + 0x10325476,
                    zero + 0xc3d2e1f0};
   for (unsigned round = 0; round < rounds; ++round) {
     Word w[16];
-#pragma unroll
+#pragma GCC unroll 16
     for (unsigned t = 0; t < 16; ++t) w[t] = state[t % 5] ^ (key + t);
     Word a = state[0], b = state[1], c = state[2], d = state[3], e = state[4];
-#pragma unroll
+#pragma GCC unroll 80
     for (unsigned t = 0; t < 80; ++t) {
       if (t >= 16) w[t % 16] = rotate(w[(t - 3) % 16] ^ w[(t - 8) % 16] ^ w[(t - 14) % 16] ^ w[t % 16], 1U);
       const Word mixed = t < 20   ? (d ^ (b & (c ^ d))) + 0x5a827999

@@ -23,6 +23,10 @@ add_layer(profile USES support PRIVATE nlohmann_json::nlohmann_json)
 
 add_layer(model USES device engine profile)
 
+foreach(layer engine isa model)
+  target_compile_options(wavegrind_${layer} PRIVATE ${lane_loop_options})
+endforeach()
+
 add_layer(advice USES model)
 
 add_layer(report USES device profile PRIVATE nlohmann_json::nlohmann_json)

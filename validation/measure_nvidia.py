@@ -117,7 +117,17 @@ def profile(suite: Path, metrics: list[str], repeats: int) -> dict[str, list[dic
     first = 0
     while first < count:
         with tempfile.NamedTemporaryFile("r") as log:
-            ncu = "ncu --clock-control none --csv --page raw --print-units base --metrics".split()
+            ncu = [
+                "ncu",
+                "--clock-control",
+                "none",
+                "--csv",
+                "--page",
+                "raw",
+                "--print-units",
+                "base",
+                "--metrics",
+            ]
             host = [
                 sys.executable,
                 __file__,

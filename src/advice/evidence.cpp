@@ -116,7 +116,7 @@ double Evidence::waves_per_simd() const {
 }
 
 bool Evidence::is_guessed(std::string_view option) const {
-  return std::ranges::find(launch.guessed, option) != launch.guessed.end();
+  return std::ranges::contains(launch.guessed, option);
 }
 
 std::vector<std::string> Evidence::assumed(std::initializer_list<std::string_view> keys) const {

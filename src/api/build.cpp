@@ -32,9 +32,9 @@ Language language_from(std::string_view bytes, const std::string& path) {
   if (is_binary(bytes)) return Language::binary;
   const std::string extension = lower_case(fs::path(path).extension().string());
   const auto is_one_of = [&](std::initializer_list<std::string_view> extensions) {
-    return std::ranges::find(extensions, extension) != extensions.end();
+    return std::ranges::contains(extensions, extension);
   };
-  const auto holds = [&](std::string_view word) { return bytes.find(word) != std::string_view::npos; };
+  const auto holds = [&](std::string_view word) { return bytes.contains(word); };
   if (is_one_of({".cl", ".ocl", ".clc"})) return Language::opencl;
   if (is_one_of({".hip"})) return Language::hip;
   if (is_one_of({".cu", ".cuh"})) return holds("hip/hip_runtime") ? Language::hip : Language::cuda;

@@ -50,7 +50,7 @@ bool is_reproducible(const Origin& origin) try {
 /// The build options with absolute include folders, so that they hold in any working folder.
 std::string portable_options(const Origin& origin) {
   std::vector<std::string> words = toolchain::user_arguments(origin.options);
-  if (origin.source.text.find("include") != std::string::npos) words.insert(words.begin(), "-I.");
+  if (origin.source.text.contains("include")) words.insert(words.begin(), "-I.");
   std::string text;
   for (const std::string& word : words) {
     const std::string portable =
@@ -59,7 +59,7 @@ std::string portable_options(const Origin& origin) {
             : word;
     if (!text.empty()) text += ' ';
     for (const char letter : portable) {
-      if (std::string_view(" \t\"'\\").find(letter) != std::string_view::npos) text += '\\';
+      if (std::string_view(" \t\"'\\").contains(letter)) text += '\\';
       text += letter == '\n' ? ' ' : letter;
     }
   }

@@ -52,7 +52,7 @@ Setting parse_setting(std::string_view option, std::string_view text) {
 
 std::vector<u32> parse_sizes(std::string_view option, std::string_view text) {
   // Reports print sizes as 32x8, so that is accepted too.
-  const bool crossed = text.find(',') == std::string_view::npos && !text.starts_with("0x");
+  const bool crossed = !text.contains(',') && !text.starts_with("0x");
   std::vector<u32> sizes;
   for (const std::string_view word : split(text, crossed ? 'x' : ',')) {
     const u64 size = read_count(trim(word)).value_or(0);

@@ -51,12 +51,12 @@ std::string complete_value(const Command& command, const Option& option, std::st
   if (value == "DIR") return "folders\n";
   const std::vector<Candidate> candidates = choices(command, value);
   if (candidates.empty()) {
-    const bool is_file = value.find("FILE") != std::string::npos || value == "CLANG" ||
-                         (!option.is_named() && value != "EXPR") || word.find('@') != std::string::npos;
+    const bool is_file = value.contains("FILE") || value == "CLANG" ||
+                         (!option.is_named() && value != "EXPR") || word.contains('@');
     return is_file ? "files\n" : "words\n";
   }
   if (word.find_first_of("./") != std::string::npos) return "files\n";
-  if (value.find(',') != std::string::npos) start = std::max(start, word.rfind(',') + 1);
+  if (value.contains(',')) start = std::max(start, word.rfind(',') + 1);
   return offer(candidates, word.substr(start), word.substr(0, start));
 }
 
@@ -87,8 +87,8 @@ class Completer {
       awaited = is_option ? find(word) : nullptr;
       if (awaited != nullptr && awaited->value.empty()) awaited = nullptr;
       // `--arg` takes further words while they look like settings.
-      if (taker != nullptr && taker->count == Option::Count::list &&
-          words[i + 1].find('=') != std::string::npos && !words[i + 1].starts_with('-')) {
+      if (taker != nullptr && taker->count == Option::Count::list && words[i + 1].contains('=') &&
+          !words[i + 1].starts_with('-')) {
         awaited = taker;
       }
     }

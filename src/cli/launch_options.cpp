@@ -22,7 +22,7 @@ auto store_sizes(const char* option, std::vector<u32>& sizes) {
 /// A list of settings may run on into the name of the input file.
 auto append_setting(const char* option, std::vector<api::Setting>& settings, std::string& file) {
   return [option, &settings, &file](const std::string& text) {
-    if (file.empty() && !settings.empty() && text.find('=') == std::string::npos) {
+    if (file.empty() && !settings.empty() && !text.contains('=')) {
       file = text;
     } else {
       settings.push_back(api::parse_setting(option, text));

@@ -173,7 +173,7 @@ void check_request_paths(const api::Request& request, std::vector<std::string> o
   for (const api::Setting& save : request.saves) outputs.push_back(save.value);
   inputs.push_back(request.file);
   for (const std::string& device : request.devices) {
-    if (device.find('.') != std::string::npos) inputs.push_back(device);
+    if (device.contains('.')) inputs.push_back(device);
   }
   for (const api::Setting& argument : request.launch.arguments) {
     if (const size_t at = argument.value.find('@'); at != std::string::npos)

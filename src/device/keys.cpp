@@ -60,7 +60,7 @@ class Figures {
   void check_complete() {
     known_.insert(known_.end(), {"extends", "title", "vendor", "target", "aliases"});
     for (const auto& [key, setting] : description_.settings) {
-      if (std::ranges::find(known_, key) != known_.end()) continue;
+      if (std::ranges::contains(known_, key)) continue;
       throw InputError(fmt::format("{}: unknown key {}{}", setting.place, key, did_you_mean(key, known_)));
     }
     if (missing_.empty()) return;

@@ -25,8 +25,8 @@ WAVEGRIND_INLINE void count_body(const Op& op, Wave& wave, Worker& worker) {
 WAVEGRIND_INLINE void local_id_body(const Op& op, Wave& wave, Worker& worker) {
   const u32* row = worker.local_ids + (wave.index * local_id_rows + op.sources[0]) * max_lanes;
   u32* target = &wave.at<u32>(op.result);
-  store_vector<32>(target, load_vector<32>(row));
-  if (op.lanes > 32) store_vector<32>(target + 32, load_vector<32>(row + 32));
+  const auto copy = [&](size_t lane, u32 /*in_mask*/) { target[lane] = row[lane]; };
+  op.lanes == max_lanes ? each_lane(0, copy) : each_lane<half_lanes>(0, copy);
 }
 
 /// By the next turn, all that is in flight has arrived.

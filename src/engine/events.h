@@ -1,8 +1,6 @@
 // What the engine tells its observer: one event for each memory access of a wave.
 #pragma once
 
-#include <utility>
-
 #include "engine/memory_instruction.h"
 #include "support/simd.h"
 
@@ -21,21 +19,19 @@ struct Lanes {
   LaneMask run_starts() const { return active & ~(adjacent | repeated); }
 };
 
-namespace detail {
-template <int Count, int... I>
-WAVEGRIND_INLINE Vector<u32, Count> previous_lanes(Vector<u32, Count> words,
-                                                   std::integer_sequence<int, I...> /*lanes*/) {
-  return __builtin_shufflevector(words, words, (I == 0 ? 0 : I - 1)...);
-}
-}  // namespace detail
-
-template <int Count = max_lanes>
+template <u32 Count = max_lanes>
 WAVEGRIND_INLINE Lanes describe_lanes(const u32* offsets, u32 bytes, LaneMask active) {
-  const auto words = load_vector<Count>(offsets);
-  const auto previous = detail::previous_lanes<Count>(words, std::make_integer_sequence<int, Count>{});
+  // One more, so that the last lane has a next one.
+  alignas(64) u32 words[Count + 1];
+  for (u32 lane = 0; lane < Count; ++lane) words[lane] = offsets[lane];
+  words[Count] = 0;
+  const LaneMask followed = lanes_where<Count>([&](size_t lane) {
+    const u32 own = words[lane], next = words[lane + 1];
+    return (next - own == bytes) & (next > own);
+  });
+  const LaneMask repeated = lanes_where<Count>([&](size_t lane) { return words[lane + 1] == words[lane]; });
   const LaneMask pairs = active & active << 1;
-  return {offsets, bytes, active, to_bits(words - previous == bytes) & to_bits(words > previous) & pairs,
-          to_bits(words == previous) & pairs};
+  return {offsets, bytes, active, followed << 1 & pairs, repeated << 1 & pairs};
 }
 
 /// When and where an event happens.

@@ -18,7 +18,7 @@ struct Form {
   static constexpr auto function = Function;
   static constexpr unsigned scalars = Scalars;
   static constexpr int sources = Sources;
-  static constexpr auto handlers = Handlers<detail::LaneFunctionOf<Function>::template body<Scalars, 2>>::all;
+  static constexpr auto handlers = Handlers<detail::LaneFunctionOf<Function>::template body<Scalars>>::all;
 };
 
 constexpr auto add_without_carry = detail::LaneFunctionOf<add_carry_out<u32>>::value_alone;
@@ -50,7 +50,7 @@ void add_joins(Joins& joins) {
     const Handler first = First::handlers[level];
     joins[{first, Form<Second, 0>::handlers[level]}] = Form<joined, First::scalars << 1>::handlers[level];
     for (const Handler second : {Form<Second, 1>::handlers[level], Form<Second, 2>::handlers[level]}) {
-      joins[{first, second}] = Form < joined, First::scalars << 1 | 1 > ::handlers[level];
+      joins[{first, second}] = Form<joined, First::scalars << 1 | 1>::handlers[level];
     }
   }
 }

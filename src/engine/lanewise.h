@@ -36,8 +36,6 @@ struct Words {
 
 namespace detail {
 
-constexpr int step = 32;  // Lanes computed at once: a whole wave32, or half a wave64.
-
 template <class T>
 constexpr OperandType type_of() {
   using enum OperandType::Kind;
@@ -97,39 +95,38 @@ struct Outcome<Flagged<T>> {
   WAVEGRIND_INLINE static bool flag(Flagged<T> result) { return result.flag; }
 };
 
-/// One source over the lanes of a step.
+/// One source over half a wave64, or a whole wave32.
 template <class T, bool Scalar>
 struct Source {
   const u32* low;
   const u32* high;
   WAVEGRIND_INLINE Source(Wave& wave, u32 offset, u32 first, u32 lanes)
       : low(&wave.at<u32>(offset) + first), high(low + lanes) {}
-  WAVEGRIND_INLINE T operator[](int lane) const {
+  WAVEGRIND_INLINE T operator[](size_t lane) const {
     return from_words<T>(low[lane], sizeof(T) == 8 ? high[lane] : 0);
   }
 };
 template <class T>
 struct Source<T, true> {
-  T value;
+  u32 low;
+  u32 high;
   WAVEGRIND_INLINE Source(Wave& wave, u32 offset, u32 /*first*/, u32 /*lanes*/)
-      : value(read_scalar<T>(wave, offset)) {}
-  WAVEGRIND_INLINE T operator[](int /*lane*/) const { return value; }
+      : low(wave.at<u32>(offset)), high(sizeof(T) == 8 ? wave.at<u32>(offset + 4) : 0) {}
+  WAVEGRIND_INLINE T operator[](size_t /*lane*/) const { return from_words<T>(low, high); }
 };
 template <>
 struct Source<bool, false> {
-  alignas(64) i32 truth[step];
-  WAVEGRIND_INLINE Source(Wave& wave, u32 offset, u32 first, u32 /*lanes*/) {
-    store_vector<step>(truth, from_bits<step>(wave.at<u32>(offset + first / 8)));
-  }
-  WAVEGRIND_INLINE bool operator[](int lane) const { return truth[lane] != 0; }
+  u32 mask;
+  WAVEGRIND_INLINE Source(Wave& wave, u32 offset, u32 first, u32 /*lanes*/)
+      : mask(wave.at<u32>(offset + first / 8)) {}
+  WAVEGRIND_INLINE bool operator[](size_t lane) const { return (mask & lane_bits[lane]) != 0; }
 };
 
+/// Copies the active ones of `half_lanes` words. It blends and stores them all, because a load cannot be
+/// forwarded from a masked store.
 WAVEGRIND_INLINE void commit(u32* target, const u32* computed, u32 active) {
-  auto words = load_vector<step>(computed);
-  // A blend and a plain store, because a load cannot be forwarded from a masked store.
-  if (active != ~0U) [[unlikely]]
-    words = from_bits<step>(active) ? words : load_vector<step>(target);
-  store_vector<step>(target, words);
+  each_lane<half_lanes>(
+      active, [&](size_t lane, u32 takes) { target[lane] ^= (target[lane] ^ computed[lane]) & takes; });
 }
 
 /// Switches to the float mode of fp16 and fp64 for the length of an operation on them.
@@ -154,7 +151,7 @@ struct LaneFunction {
   static constexpr bool wide = sizeof(typename Out::Type) == 8;
 
   WAVEGRIND_INLINE static typename Out::Type value_alone(Arguments... arguments) {
-    [[clang::always_inline]] return Out::value(Function(arguments...));
+    return Out::value(Function(arguments...));
   }
 
   static constexpr Operation signature() {
@@ -178,54 +175,61 @@ struct LaneFunction {
     if constexpr (Out::has_flag) wave.at<u32>(op.flag) = Out::flag(result);
   }
 
-  static void scalar_handler(const Op* op, Wave& wave, Worker& worker) {
+  [[gnu::flatten]] static void scalar_handler(const Op* op, Wave& wave, Worker& worker) {
     run_scalar(*op, wave, Indices{});
     WAVEGRIND_CONTINUE_AT(op + 1);
   }
 
-  /// Returns the flags of these lanes.
+  /// Returns the flags of these lanes. A result may lie on a source, but only lane on lane.
   template <class... Sources>
-  WAVEGRIND_INLINE static u32 run_step(u32* target, u32 lanes, u32 active, const Sources&... sources) {
-    alignas(64) u32 low[step], high[step], flags[step];
-#pragma clang loop vectorize_width(step) interleave_count(1) unroll(disable)
-    for (int lane = 0; lane < step; ++lane) {
-      Result result;
-      [[clang::always_inline]] result = Function(sources[lane]...);
+  WAVEGRIND_INLINE static u32 run_half(u32* low, u32* high, Sources... sources) {
+    u32 flags = 0;
+#pragma GCC ivdep
+    for (size_t lane = 0; lane < half_lanes; ++lane) {
+      const Result result = Function(sources[lane]...);
       const Words words = to_words(Out::value(result));
-      low[lane] = words.low;
-      high[lane] = words.high;
-      if constexpr (Out::has_flag) flags[lane] = Out::flag(result);
+      if constexpr (Out::has_value) low[lane] = words.low;
+      if constexpr (wide) high[lane] = words.high;
+      if constexpr (Out::has_flag) flags |= all_ones_if(Out::flag(result)) & lane_bits[lane];
     }
-    if constexpr (Out::has_value) commit(target, low, active);
-    if constexpr (wide) commit(target + lanes, high, active);
-    if constexpr (Out::has_flag) return to_bits(load_vector<step>(flags) != 0) & active;
-    return 0;
+    return flags;
   }
 
-  template <unsigned Scalars, int Unrolling, size_t... I>
-  WAVEGRIND_INLINE static void run_vector(const Op& shared, Wave& wave,
-                                          std::index_sequence<I...> /*sources*/) {
-    const Op op = shared;  // A copy, which stores to registers cannot be thought to change.
+  template <unsigned Scalars, size_t... I>
+  WAVEGRIND_INLINE static void run_vector(const Op& op, Wave& wave, std::index_sequence<I...> /*sources*/) {
     const Mode mode(wave);
     const LaneMask active = wave.wide(op.mask);
+    const u32 lanes = op.lanes;
     LaneMask flags = 0;
-#pragma clang loop unroll_count(Unrolling)
-    for (u32 first = 0; first < max_lanes; first += step) {
-      const u64 step_flags =
-          run_step(&wave.at<u32>(op.result) + first, op.lanes, static_cast<u32>(active >> first),
-                   Source < Arguments, (Scalars >> I & 1) != 0 > (wave, op.sources[I], first, op.lanes)...);
-      flags |= step_flags << first;
-      if (op.lanes == step) {
-        if constexpr (Out::has_flag) wave.at<u32>(op.flag) = flags;
-        return;
+    u32 first = 0;
+#pragma GCC unroll 1
+    do {
+      u32* const target = &wave.at<u32>(op.result) + first;
+      const u32 takes = active >> first;
+      u32 aside[2 * half_lanes];
+      const bool whole = takes == ~0U;
+      flags |=
+          u64{run_half(whole ? target : aside, whole ? target + lanes : aside + half_lanes,
+                       Source<Arguments, ((Scalars >> I & 1) != 0)>(wave, op.sources[I], first, lanes)...)}
+          << first;
+      if (Out::has_value && !whole) [[unlikely]] {
+        commit(target, aside, takes);
+        if constexpr (wide) commit(target + lanes, aside + half_lanes, takes);
+      }
+      first += half_lanes;
+    } while (first < lanes);
+    if constexpr (Out::has_flag) {
+      if (lanes == half_lanes) {
+        wave.at<u32>(op.flag) = flags & active;
+      } else {
+        wave.wide(op.flag) = flags & active;
       }
     }
-    if constexpr (Out::has_flag) wave.wide(op.flag) = flags;
   }
 
-  template <unsigned Scalars, int Unrolling>
+  template <unsigned Scalars>
   WAVEGRIND_INLINE static void body(const Op& op, Wave& wave, Worker& /*worker*/) {
-    run_vector<Scalars, Unrolling>(op, wave, Indices{});
+    run_vector<Scalars>(op, wave, Indices{});
   }
 };
 
@@ -239,15 +243,15 @@ using LaneFunctionOf = decltype(deduce<Function>(+Function));
 /// The handlers, one for each SIMD level, that run `Body(op, wave, worker)` and go on to the next operation.
 template <auto Body>
 struct Handlers {
-  static void baseline(const Op* op, Wave& wave, Worker& worker) {
+  [[gnu::flatten]] static void baseline(const Op* op, Wave& wave, Worker& worker) {
     Body(*op, wave, worker);
     WAVEGRIND_CONTINUE_AT(op + 1);
   }
-  WAVEGRIND_AVX2 static void avx2(const Op* op, Wave& wave, Worker& worker) {
+  WAVEGRIND_AVX2 [[gnu::flatten]] static void avx2(const Op* op, Wave& wave, Worker& worker) {
     Body(*op, wave, worker);
     WAVEGRIND_CONTINUE_AT(op + 1);
   }
-  WAVEGRIND_AVX512 static void avx512(const Op* op, Wave& wave, Worker& worker) {
+  WAVEGRIND_AVX512 [[gnu::flatten]] static void avx512(const Op* op, Wave& wave, Worker& worker) {
     Body(*op, wave, worker);
     WAVEGRIND_CONTINUE_AT(op + 1);
   }
@@ -267,7 +271,7 @@ template <auto Function>
 inline constexpr Operation vector_op = [] {
   using Lane = detail::LaneFunctionOf<Function>;
   Operation operation = Lane::signature();
-  operation.vector[0] = Handlers<Lane::template body<0, 1>>::all;
+  operation.vector[0] = Handlers<Lane::template body<0>>::all;
   return operation;
 }();
 
@@ -277,11 +281,11 @@ template <auto Function, unsigned... Scalars>
 inline constexpr Operation hot_vector_op = [] {
   using Lane = detail::LaneFunctionOf<Function>;
   Operation operation = Lane::signature();
-  operation.vector[0] = Handlers<Lane::template body<0, 2>>::all;
+  operation.vector[0] = Handlers<Lane::template body<0>>::all;
   if constexpr (Lane::Out::has_value && Lane::Out::has_flag) {
     operation.without_flag = &hot_vector_op<Lane::value_alone, Scalars...>;
   }
-  ((operation.vector[Scalars] = Handlers<Lane::template body<Scalars, 2>>::all), ...);
+  ((operation.vector[Scalars] = Handlers<Lane::template body<Scalars>>::all), ...);
   return operation;
 }();
 

@@ -40,18 +40,17 @@ WAVEGRIND_INLINE void write_elements(Wave& wave, Value value, u32 items, const E
   }
 }
 
-template <class T, int Columns>
-WAVEGRIND_INLINE Vector<T, Columns> multiply_add(T left, Vector<T, Columns> right, Vector<T, Columns> sum) {
+template <class T>
+WAVEGRIND_INLINE T multiply_add(T left, T right, T sum) {
   if constexpr (lanes::is_float<T>) {
-    return __builtin_elementwise_fma(Vector<T, Columns>(left), right, sum);
+    return std::fma(left, right, sum);
   } else {
     return left * right + sum;
   }
 }
 
-template <class T, int Columns>
+template <class T, u32 Columns>
 WAVEGRIND_INLINE void multiply(Wave& wave, const MatrixLayout& layout, const MatrixOperands& operands) {
-  using Line = Vector<T, Columns>;
   // Each sum is one long chain, so several rows go together to cover its latency.
   constexpr u32 together = 4;
   alignas(64) Elements<T> a_room, b_room, sums;
@@ -63,18 +62,26 @@ WAVEGRIND_INLINE void multiply(Wave& wave, const MatrixLayout& layout, const Mat
   std::memcpy(&filler, wave.words(operands.c), sizeof filler);
   for (size_t first = 0; first < layout.rows.size(); first += together) {
     const MatrixLayout::Row* const rows = &layout.rows[first];
-    Line lines[together];
-#pragma unroll
-    for (u32 i = 0; i < together; ++i) lines[i] = c ? load_vector<Columns>(c + rows[i].sum) : Line(filler);
+    alignas(64) T lines[together][Columns];
+#pragma GCC unroll 4
+    for (u32 i = 0; i < together; ++i) {
+      for (u32 column = 0; column < Columns; ++column)
+        lines[i][column] = c ? c[rows[i].sum + column] : filler;
+    }
     for (const u32 term : layout.terms) {
-#pragma unroll
+#pragma GCC unroll 4
       for (u32 i = 0; i < together; ++i) {
-        lines[i] = multiply_add<T, Columns>(a[rows[i].left + term],
-                                            load_vector<Columns>(b + rows[i].right + term), lines[i]);
+        const T left = a[rows[i].left + term];
+        const T* const right = b + rows[i].right + term;
+        for (u32 column = 0; column < Columns; ++column)
+          lines[i][column] = multiply_add(left, right[column], lines[i][column]);
       }
     }
-#pragma unroll
-    for (u32 i = 0; i < together; ++i) store_vector<Columns>(&sums[rows[i].sum], lines[i]);
+#pragma GCC unroll 4
+    for (u32 i = 0; i < together; ++i) {
+      T* const sum = &sums[rows[i].sum];
+      for (u32 column = 0; column < Columns; ++column) sum[column] = lines[i][column];
+    }
   }
   write_elements<T>(wave, operands.d, layout.sum_items, sums);
 }

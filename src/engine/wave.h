@@ -26,7 +26,7 @@ struct Op {
   u32 lanes = 0;  ///< The wave size.
 };
 
-/// Ends a handler by jumping to the handler of `target`.
+/// Ends a handler by jumping to the handler of `target`. GCC and clang both know this attribute.
 #define WAVEGRIND_CONTINUE_AT(target) \
   const auto* const next_op = target; \
   [[clang::musttail]] return next_op->run(next_op, wave, worker)

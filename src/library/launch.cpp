@@ -152,7 +152,7 @@ Result Launch::run() const try {
   api::Request request = state_->request;
   for (const std::string& text : state_->what_ifs) request.overrides.push_back(api::parse_override(text));
   const toolchain::TemporaryFolder folder;
-  for (size_t i = 0; api::Setting & argument : request.launch.arguments) {
+  for (size_t i = 0; api::Setting& argument : request.launch.arguments) {
     if (const auto file = state_->files.find(argument.name); file != state_->files.end())
       argument.value = '@' + folder.write(fmt::format("{}.npy", i++), *file->second);
   }

@@ -83,7 +83,7 @@ std::vector<BundledObject> unbundle(std::string_view bytes, std::string_view tar
   }
   if (!objects.empty()) return objects;
   if (is_bundle(bytes)) throw InputError("the bundle is damaged or holds no finished AMD code object");
-  const bool has_nul = bytes.find('\0') != std::string_view::npos;
+  const bool has_nul = bytes.contains('\0');
   throw InputError(std::string("this is not an AMD code object and holds none") +
                    (has_nul ? ". If it is source, save it as UTF-8 with no NUL bytes" : ""));
 }

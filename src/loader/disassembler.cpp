@@ -112,7 +112,7 @@ class Disassembler : public Decoder {
     instruction.text = text.str().trim();
     name_high_registers(instruction.text);
     // The printer marks an operand that the instruction cannot have with a comment.
-    return instruction.text.find("/*") == std::string::npos;
+    return !instruction.text.contains("/*");
   }
 
   Gfx gfx_;

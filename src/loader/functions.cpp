@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Endian.h>
 
+#include <ranges>
 #include <set>
 
 #include "loader/limits.h"
@@ -127,8 +128,7 @@ std::vector<Function*> Functions::reachable_from(u64 entry) {
     for (const Relocation& relocation : image_.relocations) pending.push_back(relocation.addend);
     follow();
   }
-  const auto functions = llvm::make_second_range(reached);
-  return {functions.begin(), functions.end()};
+  return {std::from_range, std::views::values(reached)};
 }
 
 }  // namespace wavegrind::loader

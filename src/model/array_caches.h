@@ -19,10 +19,11 @@ class ArrayCaches {
   u32 array_of(u32 unit) const { return unit % arrays_; }
 
   /// Returns whether the load ends here.
+  template <Simd Level>
   WAVEGRIND_INLINE bool serve(u32 array, const L2Request& request, Moment now, profile::Counters& counters) {
     using enum profile::Counter;
     if (request.passes != 0) return false;
-    Caches::Line line = slices_.touch(slices_[request.channel * arrays_ + array], request.line);
+    auto line = slices_.touch<Level>(slices_[request.channel * arrays_ + array], request.line);
     const bool hit = (request.sectors & ~line.state()) == 0;
     ++counters[hit ? array_cache_hits : array_cache_misses];
     counters[array_cache_pending_hits] += hit && line.is_on_its_way(now);

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
+#include "model/ways.h"
 #include "support/bits.h"
 #include "support/pages.h"
-#include "support/simd.h"
 
 namespace wavegrind::model {
 
@@ -32,7 +32,6 @@ enum class Ways { few, many, either };
 class Caches {
   static constexpr u32 few_ways = 16;
   static constexpr u32 many_ways = 64;
-  using Words = Vector<u32, few_ways>;
 
   // A tag is the line's number plus one. A note holds the caller's state, the line's place in a small set,
   // and the moment of its fetch. All zeros is a set that has not been used.
@@ -61,7 +60,10 @@ class Caches {
   };
 
   /// The most recently used line of its set. The set is brought up to date when this goes.
+  template <Simd Level>
   class Line {
+    using Vectors = WayVectors<Level>;
+
    public:
     WAVEGRIND_INLINE Line(Caches& caches, Handle cache, u32 number, bool small)
         : tag_(number + 1), small_(small) {
@@ -80,10 +82,8 @@ class Caches {
         return;
       }
       SmallSet& set = *static_cast<SmallSet*>(set_);
-      const auto moved = from_bits<few_ways>(way_ ^ (way_ - 1));
-      const Words tags = load_vector<few_ways>(set.tags), notes = load_vector<few_ways>(set.notes);
-      store_vector<few_ways>(set.tags, moved ? with_first(tags, tag_) : tags);
-      store_vector<few_ways>(set.notes, moved ? with_first(notes, note_) : notes);
+      Vectors::push_front(set.tags, way_, tag_);
+      Vectors::push_front(set.notes, way_, note_);
     }
 
     bool was_present() const { return was_present_; }
@@ -96,14 +96,9 @@ class Caches {
    private:
     friend class Caches;
 
-    WAVEGRIND_INLINE static Words with_first(Words words, u32 first) {
-      return __builtin_shufflevector(Words(first), words, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
-                                     28, 29, 30);
-    }
-
     WAVEGRIND_INLINE void find_in(SmallSet& set, Caches& caches) {
       set_ = &set;
-      way_ = to_bits(load_vector<few_ways>(set.tags) == tag_);
+      way_ = Vectors::template matches<few_ways>(set.tags, tag_);
       was_present_ = way_ != 0;
       if (was_present_) {
         note_ = set.notes[std::countr_zero(way_)];
@@ -119,7 +114,7 @@ class Caches {
 
     WAVEGRIND_INLINE void find_in(LargeSet& set, Caches& caches) {
       set_ = &set;
-      way_ = to_bits(load_vector<many_ways>(set.tags) == tag_);
+      way_ = Vectors::template matches<many_ways>(set.tags, tag_);
       was_present_ = way_ != 0;
       if (was_present_) {
         const u32 way = std::countr_zero(way_), older = set.older[way], younger = set.younger[way];
@@ -140,12 +135,10 @@ class Caches {
         set.younger[caches.ways_ - 1] = 0;
       }
       const u32 way = set.oldest;
-      __builtin_assume(way < many_ways);
+      if (way >= many_ways) std::unreachable();
       way_ = u64{1} << way;
       set.oldest = set.younger[way];
-      // A whole vector is stored, since the next look-up could not be forwarded a single word.
-      u32* tags = set.tags + (way & ~15U);
-      store_vector<16>(tags, from_bits<16>(1 << (way & 15)) ? Words(tag_) : load_vector<16>(tags));
+      Vectors::replace(set.tags, way, tag_);
     }
 
     u32 tag_;
@@ -165,14 +158,15 @@ class Caches {
   Handle operator[](u32 cache) const { return {storage_.data() + cache * pitch_}; }
   Handle after(Handle cache, u32 count) const { return {cache.sets + count * pitch_}; }
 
-  template <Ways Known = Ways::either>
-  WAVEGRIND_INLINE Line touch(Handle cache, u32 number) {
+  template <Simd Level, Ways Known = Ways::either>
+  WAVEGRIND_INLINE Line<Level> touch(Handle cache, u32 number) {
     return {*this, cache, number, Known == Ways::either ? has_few_ways() : Known == Ways::few};
   }
 
   u64 places() const { return storage_.size() / set_bytes_ * ways_; }
   /// Below `places()`, and the same for as long as the line stays.
-  WAVEGRIND_INLINE u64 place_of(const Line& line) const {
+  template <Simd Level>
+  WAVEGRIND_INLINE u64 place_of(const Line<Level>& line) const {
     const u32 way = line.small_ ? (line.note_ & place_bits) >> place_shift : std::countr_zero(line.way_);
     return offset_of(line.set_) / (line.small_ ? sizeof(SmallSet) : sizeof(LargeSet)) * ways_ + way;
   }

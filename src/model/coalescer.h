@@ -1,7 +1,7 @@
 // Which cache lines, and which words of them, a wave's access touches. Lanes merge over the whole wave.
 #pragma once
 
-#include <numeric>
+#include <algorithm>
 #include <span>
 
 #include "engine/events.h"
@@ -49,37 +49,41 @@ class Coalescer {
     bool indexed = false;
   };
 
+  /// A hash of each lane's line, and then the same again.
+  using Keys = std::array<u16, 2 * max_lanes>;
+
   /// Handles many lanes at once where each has a line to itself, and returns 0 otherwise.
   WAVEGRIND_INLINE u32 find_scattered(const engine::Lanes& lanes, u64 base) {
     const u32 count = std::countr_one(lanes.run_starts());
     if (count < max_lanes / 2 || lanes.active != low_bits(count)) return 0;
-    const u32 in_line = 4 * last_word_ + 3;
-    const auto offsets = load_vector<max_lanes>(lanes.offsets);
-    const auto sums = (offsets & in_line) + static_cast<u32>(base & in_line);
-    const auto numbers = (offsets >> shift_) + (sums >> shift_) + static_cast<u32>(base >> shift_);
-    const auto first = sums & in_line, last = first + (lanes.bytes - 1);
-    if ((to_bits(last > in_line) & lanes.active) != 0 || may_repeat(numbers, lanes.active)) return 0;
-    const auto words =
-        (Vector<u32, max_lanes>(2) << (last >> 2 & 31)) - (Vector<u32, max_lanes>(1) << (first >> 2));
-#pragma clang loop vectorize_width(16) unroll(full)
-    for (u32 lane = 0; lane < max_lanes; ++lane) lines_[lane] = {numbers[lane], words[lane]};
-    return count;
+    const u32 shift = shift_, in_line = 4 * last_word_ + 3, more = lanes.bytes - 1;
+    const u32 base_line = base >> shift, base_byte = base & in_line;
+    const u32* const offsets = lanes.offsets;
+    Keys keys;
+    u32 lasts = 0;
+    each_lane(lanes.active, [&](size_t lane, u32 active) {
+      const u32 sum = (offsets[lane] & in_line) + base_byte, first = sum & in_line, last = first + more;
+      const u32 number = (offsets[lane] >> shift) + (sum >> shift) + base_line;
+      lines_[lane].number = number;
+      lines_[lane].words = (2U << (last / 4 & 31)) - (1U << first / 4);
+      lasts |= last & active;
+      keys[lane] = keys[max_lanes + lane] = (number * 0x9e37'79b1 >> 16 & active) | (lane & ~active);
+    });
+    return lasts > in_line || may_repeat(keys) ? 0 : count;
   }
 
-  /// Compares 16-bit hashes of all pairs of lanes, by rotation. Three in a hundred sets of 64 seem to repeat.
-  WAVEGRIND_INLINE static bool may_repeat(Vector<u32, max_lanes> numbers, LaneMask active) {
-    const auto hashes = __builtin_convertvector(numbers * 0x9e37'79b1 >> 16, Vector<u16, max_lanes>);
-    alignas(64) std::array<u16, 2 * max_lanes> twice;
-    const auto keys = __builtin_convertvector(from_bits<max_lanes>(active), Vector<i16, max_lanes>)
-                          ? hashes
-                          : load_vector<max_lanes>(lane_numbers.data());
-    store_vector<max_lanes>(twice.data(), keys);
-    store_vector<max_lanes>(twice.data() + max_lanes, keys);
-    auto least = Vector<u16, max_lanes>(1);
-#pragma clang loop unroll_count(8)
-    for (u32 turn = 1; turn <= max_lanes / 2; ++turn)
-      least = __builtin_elementwise_min(least, keys ^ load_vector<max_lanes>(twice.data() + turn));
-    return to_bits(least == 0) != 0;
+  /// Compares all pairs, by rotation. Three in a hundred sets of 64 hashes repeat by chance.
+  WAVEGRIND_INLINE static bool may_repeat(const Keys& keys) {
+    alignas(64) std::array<u16, max_lanes> least;
+    least.fill(1);
+#pragma GCC unroll 1
+    for (size_t turn = 1; turn <= max_lanes / 2; ++turn) {
+      for (size_t lane = 0; lane < max_lanes; ++lane)
+        least[lane] = std::min<u16>(least[lane], keys[lane] ^ keys[lane + turn]);
+    }
+    u16 all = 1;
+    for (const u16 one : least) all &= one;
+    return all == 0;
   }
 
   WAVEGRIND_INLINE void add(Found& found, u32 number, u32 words) {
@@ -115,11 +119,6 @@ class Coalescer {
     return index_[place];
   }
 
-  static constexpr auto lane_numbers = [] {
-    std::array<u16, max_lanes> numbers{};
-    std::iota(numbers.begin(), numbers.end(), 0);
-    return numbers;
-  }();
   static constexpr u32 max_lines = 2 * max_lanes;
   static constexpr u32 index_bits = 10;
   u32 shift_;

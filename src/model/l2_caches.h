@@ -38,14 +38,14 @@ class L2Caches {
   Caches::Handle first_slice(u32 partition) const { return l2_[partition * open_rows_.size()]; }
 
   /// Returns the number of requests that this is to the channel. `words` are those of a write.
-  template <engine::Direction Kind, Ways Known>
+  template <Simd Level, Ways Known, engine::Direction Kind>
   WAVEGRIND_INLINE u32 serve(Caches::Handle slices, L2Request request, u32 words, Moment now,
                              profile::Counters& counters) {
     using enum profile::Counter;
     using enum engine::Direction;
     const u32 sectors = request.sectors;
     const Pieces& pieces = Kind == read ? read_pieces_ : write_pieces_;
-    Caches::Line line = l2_.touch<Known>(l2_.after(slices, request.channel), request.line);
+    auto line = l2_.touch<Level, Known>(l2_.after(slices, request.channel), request.line);
     const u32 invalid = sectors & ~line.state();
     const u32 dirty = line.state() >> dirty_shift;
     if constexpr (Kind == write) {
@@ -66,12 +66,12 @@ class L2Caches {
         line.add_state(fetched);
         line.fetch(now);
         const u32 uncounted = partial_writes_fetch_ ? fetched & ~dirty : fetched;
-        if (uncounted != 0) pass_on<false>(request, uncounted, counters);
+        if (uncounted != 0) pass_on<Level, false>(request, uncounted, counters);
       }
     }
     if constexpr (Kind != read) {
       counters[l2_write_bytes] += sector_bytes * std::popcount(sectors);
-      if ((sectors & ~dirty) != 0) pass_on<true>(request, sectors & ~dirty, counters, dirty == 0);
+      if ((sectors & ~dirty) != 0) pass_on<Level, true>(request, sectors & ~dirty, counters, dirty == 0);
       line.add_state(sectors << dirty_shift);
     }
     return std::max<u32>(pieces.count(sectors), Kind == atomic ? request.passes : 0);
@@ -113,7 +113,7 @@ class L2Caches {
   }
 
   /// A dirty line is written as one, so only its first sectors can open a row.
-  template <bool Write>
+  template <Simd Level, bool Write>
   WAVEGRIND_INLINE void pass_on(L2Request request, u32 sectors, profile::Counters& counters,
                                 bool first = true) {
     using enum profile::Counter;
@@ -129,7 +129,7 @@ class L2Caches {
     for (u32 number = start >> last_level_shift_; sectors != 0; ++number, sectors >>= per_line) {
       const u32 wanted = sectors & ((1U << per_line) - 1);
       if (wanted == 0) continue;
-      Caches::Line entry = last_level_->touch((*last_level_)[request.channel], number);
+      auto entry = last_level_->touch<Level>((*last_level_)[request.channel], number);
       const u32 lacking = wanted & ~(Write ? entry.state() >> dirty_shift : entry.state());
       const u32 moved = Write ? lacking : last_level_fill_.rounded_out(lacking) & ~entry.state();
       entry.add_state(Write ? wanted << dirty_shift | wanted : moved);

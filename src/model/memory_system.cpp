@@ -17,8 +17,8 @@ Caches make_caches(u32 count, const device::Cache& cache, u32 taken = 0) {
 
 }  // namespace
 
-void MemorySystem::keep_example(Record& record, u32 cost, const engine::Origin& origin,
-                                const engine::Access& access) const {
+[[gnu::noinline]] void MemorySystem::keep_example(Record& record, u32 cost, const engine::Origin& origin,
+                                                  const engine::Access& access) const {
   const engine::Lanes& lanes = access.lanes;
   record.bytes = std::max(record.bytes, lanes.bytes);
   record.example_cost = cost;
@@ -107,7 +107,7 @@ SiteMemo& MemorySystem::trace_lines(MemorySystem& self, Worker& worker, const en
   return memo;
 }
 
-template <Ways Known>
+template <Simd Level, Ways Known>
 void MemorySystem::load_lines(const engine::Origin& origin, SiteMemo& memo, u32 distance) {
   const Caches::Handle cache = first_level_of(origin);
   const Moment now = shared_.moment(origin.step);
@@ -118,7 +118,7 @@ void MemorySystem::load_lines(const engine::Origin& origin, SiteMemo& memo, u32 
     const u32 number = use.number + distance;
     u32 fetched = 0;
     {
-      Caches::Line line = touch_first_level<Known>(cache, number);
+      auto line = touch_first_level<Level, Known>(cache, number);
       const u32 lacking = use.sectors & ~line.state();
       if (lacking == 0) {
         late |= line.is_on_its_way(now);
@@ -135,7 +135,7 @@ void MemorySystem::load_lines(const engine::Origin& origin, SiteMemo& memo, u32 
   memo.late_times += late || misses != 0;
 }
 
-template <Ways Known>
+template <Simd Level, Ways Known>
 void MemorySystem::pass_lines_on(const engine::Origin& origin, const SiteMemo& memo, u32 distance) {
   const Caches::Handle cache = first_level_of(origin);
   const SharedMemorySystem::Sender l2(shared_, origin, memo.key, l1_shift_);
@@ -145,12 +145,12 @@ void MemorySystem::pass_lines_on(const engine::Origin& origin, const SiteMemo& m
       l2.send(number, use.sectors, use.passes);
       continue;
     }
-    if (use.filled != 0) touch_first_level<Known>(cache, number).add_state(use.filled);
+    if (use.filled != 0) touch_first_level<Level, Known>(cache, number).add_state(use.filled);
     l2.send_write(number, use.sectors, use.words);
   }
 }
 
-template <Ways Known>
+template <Simd Level, Ways Known>
 void MemorySystem::global_access(MemorySystem& self, const engine::Origin& origin,
                                  const engine::Access& access) {
   Worker& worker = self.workers_[origin.worker];
@@ -166,20 +166,21 @@ void MemorySystem::global_access(MemorySystem& self, const engine::Origin& origi
 
   const u32 distance = (address - memo.address) >> self.l1_shift_;
   if (access.direction == Direction::read) {
-    if (!access.coherent) return self.load_lines<Known>(origin, memo, distance);
+    if (!access.coherent) return self.load_lines<Level, Known>(origin, memo, distance);
     memo.missed_pieces += memo.footprint.pieces;
     ++memo.late_times;
   }
-  self.pass_lines_on<Known>(origin, memo, distance);
+  self.pass_lines_on<Level, Known>(origin, memo, distance);
 }
 
+template <Simd Level>
 void MemorySystem::scalar_lines(MemorySystem& self, const engine::Origin& origin,
                                 const engine::ScalarAccess& access, Record& record) {
   Worker& worker = self.workers_[origin.worker];
   worker.units_seen = std::max(worker.units_seen, origin.unit + 1);
   const u32 shift = self.scalar_shift_;
   for (u64 line = access.address >> shift; line <= (access.address + access.bytes - 1) >> shift; ++line) {
-    if (self.scalar_caches_.touch(self.scalar_cache_of_[origin.unit], line).was_present()) {
+    if (self.scalar_caches_.touch<Level>(self.scalar_cache_of_[origin.unit], line).was_present()) {
       ++record.counters[scalar_cache_hits];
       continue;
     }
@@ -200,12 +201,15 @@ MemorySystem::MemorySystem(const device::Device& device, const engine::ChipShape
       l1_fill_(device.l1.fill_bytes),
       address_unit_(device.address_unit, wave_size, device.l1.line_bytes),
       trace_lines_(Multiversioned<trace_lines>::at(simd)),
-      scalar_lines_(Multiversioned<scalar_lines>::at(simd)),
       first_levels_(make_caches(chip.units * joined_, device.l1, carve_out)),
       scalar_caches_(make_caches(chip.clusters(), device.scalar_cache)),
       shared_(device, chip, workers, simd) {
-  global_access_ = first_levels_.has_few_ways() ? Multiversioned<global_access<Ways::few>>::at(simd)
-                                                : Multiversioned<global_access<Ways::many>>::at(simd);
+  with_level(simd, [&]<Simd Level> {
+    global_access_ = first_levels_.has_few_ways()
+                         ? Multiversioned<global_access<Level, Ways::few>>::template only_at<Level>()
+                         : Multiversioned<global_access<Level, Ways::many>>::template only_at<Level>();
+    scalar_lines_ = Multiversioned<scalar_lines<Level>>::template only_at<Level>();
+  });
   for (u32 i = 0; i < workers; ++i)
     workers_.push_back({.coalescer = Coalescer(device.l1.line_bytes), .banks = LdsBanks(device.lds)});
   for (u32 unit = 0; unit < chip.units; ++unit)

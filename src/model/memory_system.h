@@ -45,24 +45,25 @@ class MemorySystem final : public engine::Observer {
   WAVEGRIND_INLINE static SiteMemo& trace_lines(MemorySystem& self, Worker& worker,
                                                 const engine::Access& access);
   void local_access(const engine::Origin& origin, const engine::Access& access);
-  template <Ways Known>
+  template <Simd Level, Ways Known>
   WAVEGRIND_INLINE static void global_access(MemorySystem& self, const engine::Origin& origin,
                                              const engine::Access& access);
+  template <Simd Level>
   WAVEGRIND_INLINE static void scalar_lines(MemorySystem& self, const engine::Origin& origin,
                                             const engine::ScalarAccess& access, Record& record);
   /// The memo's lines lie `distance` lines further on.
-  template <Ways Known>
+  template <Simd Level, Ways Known>
   WAVEGRIND_INLINE void load_lines(const engine::Origin& origin, SiteMemo& memo, u32 distance);
-  template <Ways Known>
+  template <Simd Level, Ways Known>
   WAVEGRIND_INLINE void pass_lines_on(const engine::Origin& origin, const SiteMemo& memo, u32 distance);
   /// The waves of joined compute units take their caches in turn, each group from a start of its own.
   WAVEGRIND_INLINE Caches::Handle first_level_of(const engine::Origin& origin) const {
     return first_levels_[origin.unit * joined_ +
                          ((origin.wave + std::popcount(origin.group)) & (joined_ - 1))];
   }
-  template <Ways Known>
-  WAVEGRIND_INLINE Caches::Line touch_first_level(Caches::Handle cache, u32 number) {
-    return first_levels_.touch<Known>(cache, hashed_sets_ ? folded(number) : number);
+  template <Simd Level, Ways Known>
+  WAVEGRIND_INLINE Caches::Line<Level> touch_first_level(Caches::Handle cache, u32 number) {
+    return first_levels_.touch<Level, Known>(cache, hashed_sets_ ? folded(number) : number);
   }
   void keep_example(Record& record, u32 cost, const engine::Origin& origin,
                     const engine::Access& access) const;
@@ -77,7 +78,7 @@ class MemorySystem final : public engine::Observer {
   AddressUnit address_unit_;
   void (*global_access_)(MemorySystem&, const engine::Origin&, const engine::Access&) = nullptr;
   decltype(&trace_lines) trace_lines_;
-  decltype(&scalar_lines) scalar_lines_;
+  void (*scalar_lines_)(MemorySystem&, const engine::Origin&, const engine::ScalarAccess&, Record&) = nullptr;
   std::vector<Worker> workers_;
   Caches first_levels_;  ///< By unit, `joined_` for each.
   Caches scalar_caches_;

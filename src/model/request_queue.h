@@ -65,7 +65,7 @@ class alignas(64) RequestQueue {
   static constexpr size_t look_ahead = 16;
   static constexpr u64 last_heading = u64{engine::max_steps} << 48;
 
-  [[clang::preserve_most]] void grow();
+  [[gnu::cold]] void grow();
 
   u64* end_ = nullptr;
   u64* limit_ = nullptr;

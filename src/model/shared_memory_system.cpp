@@ -36,13 +36,13 @@ SharedMemorySystem::SharedMemorySystem(const device::Device& device, const engin
     array_caches_.emplace(*device.array_cache, channels_, chip.units, device.units_per_array);
 }
 
-void SharedMemorySystem::open_entry(Server& server, Tally::Entry& entry) const {
+[[gnu::noinline]] void SharedMemorySystem::open_entry(Server& server, Tally::Entry& entry) const {
   entry.channel_load.resize(chip_.partitions * channels_);
   entry.loads_channels = true;
   server.busy_entries.push_back(&entry);
 }
 
-template <engine::Direction Kind, Ways Known>
+template <Simd Level, Ways Known, engine::Direction Kind>
 void SharedMemorySystem::serve_run(RequestQueue::Reader& reader, const Source& from, Tally::Entry& entry) {
   u32* const load = entry.channel_load.data() + from.first_channel;
   profile::Counters& counters = entry.record.counters;
@@ -53,14 +53,14 @@ void SharedMemorySystem::serve_run(RequestQueue::Reader& reader, const Source& f
     const L2Request request = reader.take_request();
     const u32 words = Kind == engine::Direction::write ? reader.take_words() : 0;
     if (Kind == engine::Direction::read && array_caches_) [[unlikely]] {
-      if (array_caches_->serve(from.array, request, from.now, counters)) continue;
+      if (array_caches_->serve<Level>(from.array, request, from.now, counters)) continue;
     }
-    const u32 requests = l2_.serve<Kind, Known>(from.slices, request, words, from.now, counters);
+    const u32 requests = l2_.serve<Level, Known, Kind>(from.slices, request, words, from.now, counters);
     load[request.channel] += requests;
   } while (!reader.run_has_ended());
 }
 
-template <Ways Known>
+template <Simd Level, Ways Known>
 void SharedMemorySystem::serve_step(SharedMemorySystem& self, Server& server, u32 step) {
   using enum engine::Direction;
   for (u32 unit = 0; unit < server.readers.size(); ++unit) {
@@ -75,9 +75,9 @@ void SharedMemorySystem::serve_step(SharedMemorySystem& self, Server& server, u3
       if (!entry.loads_channels) self.open_entry(server, entry);
       reader.begin_run();
       switch (key.direction()) {
-        case read: self.serve_run<read, Known>(reader, from, entry); break;
-        case write: self.serve_run<write, Known>(reader, from, entry); break;
-        case atomic: self.serve_run<atomic, Known>(reader, from, entry); break;
+        case read: self.serve_run<Level, Known, read>(reader, from, entry); break;
+        case write: self.serve_run<Level, Known, write>(reader, from, entry); break;
+        case atomic: self.serve_run<Level, Known, atomic>(reader, from, entry); break;
       }
     } while (reader.heading().step == step);
     server.readers[unit] = reader;
@@ -121,8 +121,10 @@ void SharedMemorySystem::serve_round(u32 steps, u32 units, engine::Team& team) {
   u64 requests = 0;
   for (const RequestQueue& queue : queues) requests += queue.slots();
   if (requests != 0) {
-    const auto serve = l2_.has_few_ways() ? Multiversioned<serve_step<Ways::few>>::at(simd_)
-                                          : Multiversioned<serve_step<Ways::many>>::at(simd_);
+    const auto serve = with_level(simd_, [&]<Simd Level> {
+      return l2_.has_few_ways() ? Multiversioned<serve_step<Level, Ways::few>>::template only_at<Level>()
+                                : Multiversioned<serve_step<Level, Ways::many>>::template only_at<Level>();
+    });
     team.run(requests >= parallel_requests, [&](u32 number) {
       if (number >= server_count_) return;
       Server& server = servers_[number];

@@ -87,9 +87,9 @@ class SharedMemorySystem {
     Moment now;
   };
 
-  template <Ways Known>
+  template <Simd Level, Ways Known>
   WAVEGRIND_INLINE static void serve_step(SharedMemorySystem& self, Server& server, u32 step);
-  template <engine::Direction Kind, Ways Known>
+  template <Simd Level, Ways Known, engine::Direction Kind>
   WAVEGRIND_INLINE void serve_run(RequestQueue::Reader& reader, const Source& from, Tally::Entry& entry);
   void open_entry(Server& server, Tally::Entry& entry) const;
   void close_step(Server& server, u32 step);

@@ -159,8 +159,8 @@ void get_argument_info(const Reply& reply, cl_kernel handle, cl_uint index, cl_k
   const auto kernel = get<Kernel>(handle);
   require(index < kernel->arguments.size(), CL_INVALID_ARG_INDEX);
   const loader::Argument& argument = kernel->code.arguments[index];
-  const bool asked = !kernel->program->source ||
-                     kernel->executable->options().find("-cl-kernel-arg-info") != std::string::npos;
+  const bool asked =
+      !kernel->program->source || kernel->executable->options().contains("-cl-kernel-arg-info");
   require(asked && !argument.name.empty(), CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
   switch (name) {
     case CL_KERNEL_ARG_NAME: return reply.text(argument.name);

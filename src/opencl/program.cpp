@@ -153,9 +153,8 @@ cl_program link_program(cl_context handle, cl_uint count, const cl_device_id* de
     const Job job(count, devices, options, notify, user_data);
     require(input_count > 0 && inputs != nullptr, CL_INVALID_VALUE);
     const std::vector<api::Object> objects = objects_of({inputs, input_count});
-    const bool is_library = job.given.find("-create-library") != std::string::npos;
-    require(is_library || job.given.find("-enable-link-options") == std::string::npos,
-            CL_INVALID_LINKER_OPTIONS);
+    const bool is_library = job.given.contains("-create-library");
+    require(is_library || !job.given.contains("-enable-link-options"), CL_INVALID_LINKER_OPTIONS);
     const auto make = [&](const Binary&) {
       if (!is_library) return job.executable(api::link(objects, job.target, job.options));
       return Binary{CL_PROGRAM_BINARY_TYPE_LIBRARY,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <utility>
 
 #include "support/types.h"
 
@@ -99,8 +100,8 @@ constexpr size_t counter_count = static_cast<size_t>(Counter::busiest_channel_re
 struct Counters {
   std::array<u64, counter_count> values{};
 
-  u64& operator[](Counter counter) { return values[static_cast<size_t>(counter)]; }
-  u64 operator[](Counter counter) const { return values[static_cast<size_t>(counter)]; }
+  u64& operator[](Counter counter) { return values[std::to_underlying(counter)]; }
+  u64 operator[](Counter counter) const { return values[std::to_underlying(counter)]; }
   Counters& operator+=(const Counters& other) {
     for (size_t i = 0; i < counter_count; ++i) values[i] += other.values[i];
     return *this;

@@ -31,7 +31,7 @@ std::string header_name(std::string_view path) {
   for (const unsigned char letter : path)
     name += is_odd(letter) ? fmt::format("\\{:03o}", letter) : std::string(1, letter);
   if (name != path) return "\"a/" + name + "\"";
-  return "a/" + name + (path.find(' ') != std::string_view::npos ? "\t" : "");
+  return "a/" + name + (path.contains(' ') ? "\t" : "");
 }
 
 /// Returns how many lines that made.

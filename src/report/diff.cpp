@@ -173,7 +173,7 @@ void add_counts(Page& page, const Subject& a, const Subject& b) {
     if (first == 0 && second == 0) continue;
     // An item takes part in every instruction of its wave, so only bytes divide among the items.
     const auto per_item = [&](double sum, const Subject& side) {
-      return Text{measure.name.find("bytes") == std::string_view::npos ? "" : compact(sum / items(side))};
+      return Text{!measure.name.contains("bytes") ? "" : compact(sum / items(side))};
     };
     table.add({{(measure.is_estimate ? "~" : "") + std::string(measure.name)},
                {compact(first)},

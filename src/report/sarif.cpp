@@ -34,8 +34,7 @@ std::string uri_of(const std::string& path) {
   const std::optional<std::string> relative = inside_working_folder(path);
   std::string uri = !relative && path.starts_with('/') ? "file://" : "";
   for (const unsigned char letter : relative.value_or(path)) {
-    const bool is_plain =
-        std::isalnum(letter) != 0 || std::string_view("-._~/").find(letter) != std::string_view::npos;
+    const bool is_plain = std::isalnum(letter) != 0 || std::string_view("-._~/").contains(letter);
     uri += is_plain ? std::string(1, letter) : fmt::format("%{:02X}", letter);
   }
   return uri;

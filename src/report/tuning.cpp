@@ -200,8 +200,8 @@ void add_table(Page& page, const Ranking& ranking, bool all_rows) {
 /// Of a compiler's messages, the first error.
 std::string gist(const std::string& message) {
   const std::vector<std::string_view> lines = split(message, '\n');
-  const auto error = std::ranges::find_if(
-      lines, [](std::string_view line) { return line.find("error") != std::string_view::npos; });
+  const auto error =
+      std::ranges::find_if(lines, [](std::string_view line) { return line.contains("error"); });
   return std::string(error != lines.end() ? *error : lines.front());
 }
 

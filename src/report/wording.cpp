@@ -15,7 +15,7 @@ namespace {
 
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("-_./:=,@+%").find(letter) != std::string_view::npos;
+    return std::isalnum(letter) != 0 || std::string_view("-_./:=,@+%").contains(letter);
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
   std::string quoted = "'";

@@ -30,12 +30,11 @@ std::vector<std::string> prerequisites(std::string_view rule) {
 bool has_hidden_input(std::string_view text) {
   return std::ranges::any_of(
       std::array{"__has_include", "__TIME__", "__DATE__", "__TIMESTAMP__", ".incbin", ".include"},
-      [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
+      [&](std::string_view word) { return text.contains(word); });
 }
 
 bool is_installed(std::string_view path) {
-  return path.starts_with("/usr/") || path.find("/lib/clang/") != std::string_view::npos ||
-         path.find("/include/c++/") != std::string_view::npos;
+  return path.starts_with("/usr/") || path.contains("/lib/clang/") || path.contains("/include/c++/");
 }
 
 fs::path normal(const fs::path& path) { return ("." / path).lexically_normal(); }

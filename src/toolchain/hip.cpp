@@ -17,7 +17,7 @@ CodeObject compile_hip(const Source& source, const std::string& target, const Op
                fmt::format("-D__WAVEGRIND_WAVE_SIZE={}", amd.wave_size())});
   add_gpu_headers(job, "hip_prelude.h", "hip");
   // nvcc declares its API in every file.
-  if (source.text.find("hip/hip_runtime") == std::string::npos) {
+  if (!source.text.contains("hip/hip_runtime")) {
     job.arguments.insert(job.arguments.end(), {"-include", "cuda_runtime.h"});
   }
   amd.link_replacements(job, "printf_allocator.h");

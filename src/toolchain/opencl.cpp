@@ -112,7 +112,7 @@ Output compile_bitcode(const Source& source, std::span<const Source> headers, co
                        const Options& options) {
   ClangJob job = source_job(AmdTarget(target, options), source);
   if (!headers.empty()) job.arguments.insert(job.arguments.begin(), "-I.");
-  if (source.text.find("printf") != std::string::npos) include_header(job, "opencl_printf.h");
+  if (source.text.contains("printf")) include_header(job, "opencl_printf.h");
   llvm::append_range(job.files, headers);
   return emit_unoptimised(std::move(job));
 }

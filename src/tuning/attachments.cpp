@@ -181,7 +181,7 @@ Unpacked::Unpacked(const profile::Ranking& ranking) {
 
 std::string Unpacked::place(const std::string& name) const {
   const fs::path root = folder_.path("sources"), path = (root / name).lexically_normal();
-  if (name.find('\0') != std::string::npos || !is_within(path, root))
+  if (name.contains('\0') || !is_within(path, root))
     throw InputError(fmt::format("the ranking is damaged: the file '{}' lies outside it", name));
   return path;
 }

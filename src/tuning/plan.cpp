@@ -119,7 +119,7 @@ api::Target choose_target(std::vector<api::Target> targets, const api::Request& 
 
 /// Only a template's name makes a difference to the build.
 std::string instantiated(const api::Request& request) {
-  return request.kernel.find('<') == std::string::npos ? "" : request.kernel;
+  return !request.kernel.contains('<') ? "" : request.kernel;
 }
 
 }  // namespace

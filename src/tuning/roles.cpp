@@ -39,7 +39,7 @@ void add_arguments(Names& arguments, const std::vector<Token>& tokens, u32 keywo
 
 void add_source(Vocabulary& vocabulary, std::string_view text) {
   const std::vector<Token> tokens = advice::tokenize(text);
-  vocabulary.pastes |= text.find("##") != std::string_view::npos;
+  vocabulary.pastes |= text.contains("##");
   for (u32 i = 0; i < tokens.size(); ++i) {
     if (tokens[i].is_word()) vocabulary.words.emplace(tokens[i].text);
     if (tokens[i].is_any_of({"kernel", "__kernel", "__global__"}))
@@ -62,13 +62,12 @@ Vocabulary vocabulary_of(const Sweep& sweep, const Sources& sources) {
   for (const profile::Attachment& file : sources.files) add_source(vocabulary, *file.bytes);
   for (const std::string& define : sweep.request.build.defines) {
     // The compiler never sees what is in braces.
-    if (define.find('{') == std::string::npos)
+    if (!define.contains('{'))
       add_source(vocabulary, define.substr(std::min(define.find('='), define.size())));
   }
-  add_source(vocabulary, sweep.request.build.build_options.find('{') == std::string::npos
-                             ? sweep.request.build.build_options
-                             : "");
-  if (sweep.request.kernel.find('{') == std::string::npos) add_source(vocabulary, sweep.request.kernel);
+  add_source(vocabulary,
+             !sweep.request.build.build_options.contains('{') ? sweep.request.build.build_options : "");
+  if (!sweep.request.kernel.contains('{')) add_source(vocabulary, sweep.request.kernel);
   return vocabulary;
 }
 

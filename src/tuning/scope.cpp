@@ -131,7 +131,7 @@ std::string Scope::fill_in(std::string_view text) const {
 
 std::string Scope::argument(std::string_view text) const {
   std::string filled = fill_in(text);
-  if (filled.find('@') != std::string::npos) return filled;
+  if (filled.contains('@')) return filled;
   std::vector<std::string> fields;
   for (const std::string_view field : split_outside_brackets(filled, ':')) {
     const bool is_keyword = fields.empty() && field == "local";

@@ -43,8 +43,7 @@ void add_range(std::vector<std::string>& values, std::string_view text) {
 }
 
 bool is_range(std::string_view text) {
-  return text.find("..") != std::string_view::npos &&
-         (text[0] == '-' || std::isdigit(static_cast<unsigned char>(text[0])) != 0);
+  return text.contains("..") && (text[0] == '-' || std::isdigit(static_cast<unsigned char>(text[0])) != 0);
 }
 
 Role role_of(std::string_view name) {

@@ -36,8 +36,7 @@ std::vector<Case> read_cases(const std::string& path, std::string_view vendor) {
       api::LaunchOptions launch{.global = api::parse_sizes("", parts[2]),
                                 .local = api::parse_sizes("", parts[3])};
       for (const std::string_view part : parts) {
-        if (part.find('=') != std::string_view::npos)
-          launch.arguments.push_back(api::parse_setting("", part));
+        if (part.contains('=')) launch.arguments.push_back(api::parse_setting("", part));
       }
       cases.push_back({.launch = launch});
     } else if (line.starts_with("kernel void ")) {

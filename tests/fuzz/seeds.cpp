@@ -37,7 +37,7 @@ Texts raw_literals(const std::string& folder, std::string_view word) {
   Texts found;
   for (const std::string& path : repository_files(folder, ".cpp"))
     append(found, enclosed(text_of(path), "R\"(", ")\""));
-  std::erase_if(found, [&](const std::string& text) { return text.find(word) == std::string::npos; });
+  std::erase_if(found, [&](const std::string& text) { return !text.contains(word); });
   return found;
 }
 
@@ -102,7 +102,7 @@ Texts assembly_seeds() {
   for (const std::string& path : repository_files("examples", ".s")) seeds.push_back(text_of(path));
   for (std::string text : string_literals({"tests/loader/assembly_test.cpp", "tests/isa"})) {
     for (size_t at = 0; (at = text.find("\\n")) != std::string::npos;) text.replace(at, 2, "\n");
-    if (text.find(", ") != std::string::npos) seeds.push_back(text + "\ns_endpgm\n");
+    if (text.contains(", ")) seeds.push_back(text + "\ns_endpgm\n");
   }
   return seeds;
 }
@@ -115,8 +115,8 @@ Texts ptx_seeds() {
   append(bodies, string_literals({"tests/ptx/execution_test.cpp", "tests/ptx/input_test.cpp"}));
   const std::string opening = enclosed(text_of(SOURCE_DIR "/tests/ptx/harness.h"), "R\"(", ")\"").at(0);
   for (const std::string& body : bodies) {
-    if (body.find(';') == std::string::npos) continue;
-    const bool is_outside = body.find(".func") != std::string::npos;
+    if (!body.contains(';')) continue;
+    const bool is_outside = body.contains(".func");
     seeds.push_back(
         fmt::format(".version 8.0\n.target sm_90\n.address_size 64\n{}{}"
                     "ld.global.v4.u32 {{%r1, %r2, %r3, %r4}}, [%base];\n{}\nst.global.u32 [%own], %r0;\n}}\n",
@@ -132,7 +132,7 @@ Texts sim_seeds() {
                            "<size=16> 1 2.5 3 4 <size=16 int hex> a b c -d <null> <size=32 uchar noinit ro>\n"
                            "<size=1 fill=7> <size=8 range=1:1:1>"};
   for (const std::string& text : string_literals({"tests/api"})) {
-    if (text.find("<size") != std::string::npos) seeds.push_back("k.cl k 64 1 1 64 1 1 " + text);
+    if (text.contains("<size")) seeds.push_back("k.cl k 64 1 1 64 1 1 " + text);
   }
   seeds.emplace_back(
       "k.cl k 64 1 1 64 1 1 <size=44 range=0:0.1:1 dump> <size=32 short range=7:-1:-8 hex dump>");

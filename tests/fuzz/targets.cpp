@@ -89,7 +89,7 @@ void feed_assembly(std::string_view input) {
   const std::string lower = lower_case(input);
   const bool is_tame = std::ranges::none_of(
       words("inc .rep .fill .zero .skip .space .org align .comm .ds .dc .nops .file", " "),
-      [&](std::string_view word) { return lower.find(word) != std::string::npos; });
+      [&](std::string_view word) { return lower.contains(word); });
   const api::BuildOptions options{.compiler = is_tame && one_in(128, input) ? "" : "./no-compiler"};
   run_binary(api::build_source({"k.s", std::string(input)}, target, options, api::Language::assembly));
 }
@@ -133,8 +133,8 @@ void try_value(const loader::Kernel& kernel, size_t position, std::string_view t
 
 void feed_arguments(std::string_view input) {
   const std::string_view text = input.substr(0, input.find(data_marker));
-  if (text.find('@') != std::string_view::npos) {
-    if (text.find('/') != std::string_view::npos) return;  // Only this folder's files are read.
+  if (text.contains('@')) {
+    if (text.contains('/')) return;  // Only this folder's files are read.
     write_file("data.npy", input.substr(std::min(input.size(), text.size() + data_marker.size())));
   }
   const loader::Kernel& kernel = kernel_with_every_argument();

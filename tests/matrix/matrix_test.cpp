@@ -270,7 +270,7 @@ TEST(Matrix, OverflowAndDenormals) {
 profile::Counters counters_of(const profile::Launch& launch, std::string_view part) {
   profile::Counters total;
   for (const profile::Instruction& instruction : launch.instructions)
-    if (instruction.text.find(part) != std::string::npos) total += instruction.counters;
+    if (instruction.text.contains(part)) total += instruction.counters;
   return total;
 }
 

@@ -130,7 +130,8 @@ TEST_F(Reference, AddressUnitIsFastOnlyWhereEveryQuadIsUniformOrConsecutive) {
   }
 }
 
-TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
+template <Simd Level>
+void check_caches(auto below) {
   for (const auto& [sets, ways] : {std::pair{1U, 16U}, {3U, 16U}, {4U, 64U}, {5U, 48U}, {2U, 32U}}) {
     Caches caches(2, sets * ways, ways);
     for (int launch = 0; launch < 2; ++launch) {
@@ -144,7 +145,7 @@ TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
         const bool present = set.remove(number) != 0;
         set.push_front(number);
         if (set.size() > ways) set.pop_back();
-        Caches::Line line = caches.touch(caches[cache], number);
+        auto line = caches.touch<Level>(caches[cache], number);
         ASSERT_EQ(line.was_present(), present);
         ASSERT_EQ(line.state(), present ? (number | 1) & 0xff : 0);
         line.add_state((number | 1) & 0xff);
@@ -163,6 +164,13 @@ TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
       }
       caches.clear();
     }
+  }
+}
+
+TEST_F(Reference, CacheEvictsTheLeastRecentlyUsedLineAndKeepsItsState) {
+  for (int level = 0; level <= std::to_underlying(best_simd()); ++level) {
+    with_level(static_cast<Simd>(level),
+               [&]<Simd Level> { check_caches<Level>([&](u32 limit) { return below(limit); }); });
   }
 }
 

@@ -152,7 +152,7 @@ TEST(Caches, DoNotTakeACacheForMemory) {
 
 TEST(Caches, AreUnclearOnASlope) {
   std::vector<Chase> chases = staircase({}, 0);
-  for (double nanoseconds = 10; Chase & chase : chases) chase.nanoseconds = nanoseconds *= 1.06;
+  for (double nanoseconds = 10; Chase& chase : chases) chase.nanoseconds = nanoseconds *= 1.06;
   EXPECT_THAT(caches_found("h100", chases), IsEmpty());
 }
 

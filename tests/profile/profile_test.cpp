@@ -31,9 +31,8 @@ std::string dump(const T& value) {
   } else if constexpr (std::ranges::range<T> && !std::is_convertible_v<T, std::string_view>) {
     for (const auto& element : value) text += dump(element);
   } else if constexpr (std::is_aggregate_v<T> && std::is_class_v<T>) {
-    __builtin_dump_struct(&value, [&](const auto&... parts) { ((text += dump(parts)), ...); });
-  } else if constexpr (std::is_pointer_v<T> && !std::is_convertible_v<T, std::string_view>) {
-    text += dump(*value);
+    const auto& [... members] = value;
+    ((text += dump(members)), ...);
   } else {
     text += json(value).dump();
   }

@@ -153,7 +153,7 @@ TEST(PtxFlow, AnyGraphGivesWhatEachThreadGivesAlone) {
         "mov.u32 %r0, %t; mov.u32 %r1, 1; mov.u32 %r2, 2; mov.u32 %r3, 3; mov.u32 %r4, 0; mov.pred %p0, 0; "
         "mov.pred %p1, 0;\n";
     const auto below = [&](size_t bound) { return static_cast<u32>(random() % bound); };
-    for (u32 at = 0; RandomBlock & block : blocks) {
+    for (u32 at = 0; RandomBlock& block : blocks) {
       const u32 target = below(4);
       // Mostly keeping the thread's number to one register leaves uniform values to be found.
       const auto source = [&] { return target == 0 || below(8) == 0 ? below(4) : 1 + below(3); };

@@ -125,7 +125,7 @@ Remedy find_remedy(const Evidence& evidence, const Sites& crowded) {
 
 std::string headline(const Site& site) {
   const std::string ways = amount(factor(site));
-  if (ways.find('.') != std::string::npos)
+  if (ways.contains('.'))
     return fmt::format("{} local memory with bank conflicts: {}x the cycles needed.", site.verb(), ways);
   const bool vowel = ways.starts_with('8') || ways == "11" || ways == "18";
   return fmt::format("{} local memory with {} {}-way bank conflict.", site.verb(), vowel ? "an" : "a", ways);

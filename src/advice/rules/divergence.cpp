@@ -65,7 +65,7 @@ u32 idlest_instruction(const Evidence& evidence) {
     const profile::Counters& counters = evidence.launch.instructions[i].counters;
     return std::pair(static_cast<i64>(counters[valu_active_lanes] - counters[valu_lanes]), i);
   });
-  order.resize(std::min(order.size(), most_tried));
+  if (order.size() > most_tried) order.erase(order.begin() + most_tried, order.end());
   const auto found =
       std::ranges::find_if(order, [&](u32 i) { return !controls_around(evidence, i).empty(); });
   return found != order.end() && active_share(evidence.launch.instructions[*found].counters) < 1

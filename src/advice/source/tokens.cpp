@@ -108,7 +108,7 @@ bool Token::is_word() const {
 }
 
 bool Token::is_any_of(std::initializer_list<std::string_view> texts) const {
-  return std::ranges::find(texts, text) != texts.end();
+  return std::ranges::contains(texts, text);
 }
 
 std::vector<Token> tokenize(std::string_view text) {

@@ -53,7 +53,7 @@ std::vector<std::string> declared_types(const loader::Module& module, std::strin
                                         size_t count) {
   std::vector<std::string> types;
   for (const loader::SourceFile& file : module.files) {
-    if (file.text.find(function) == std::string::npos) continue;
+    if (!file.text.contains(function)) continue;
     const std::vector<Token> tokens = advice::tokenize(file.text);
     for (u32 i = 1; i + 1 < tokens.size(); ++i) {
       if (tokens[i].text != function || !declares(tokens, i)) continue;

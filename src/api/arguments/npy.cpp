@@ -31,7 +31,7 @@ std::string_view enclosed(std::string_view value, char open, char close) {
 /// Sets the type from a description such as `<f4`. A complex number adds a dimension.
 void read_type(std::string_view description, BufferRecipe& buffer) {
   const char kind = description.size() > 2 ? description[1] : '?';
-  if (std::string_view("iufbc").find(kind) != std::string_view::npos) {
+  if (std::string_view("iufbc").contains(kind)) {
     const u32 bytes = parse_scalar(description.substr(2), uchar_type);
     buffer.type = {static_cast<Scalar::Kind>(kind == 'b'   ? 'u'
                                              : kind == 'c' ? 'f'
@@ -78,7 +78,7 @@ BufferRecipe parse_npy(std::string file) {
         "to pass it by columns");
   }
   if (const std::string_view value = value_of(header, "descr"); value.starts_with('[')) {
-    if (value.find("'>") != std::string_view::npos || value.find("'|O'") != std::string_view::npos) {
+    if (value.contains("'>") || value.contains("'|O'")) {
       throw InputError("the array's records hold objects or big-endian numbers");
     }
     buffer.shape.clear();

@@ -211,7 +211,7 @@ ArgumentValue parse_by_value(std::string_view text, const loader::Argument& decl
     throw InputError(fmt::format("its type may be an integer or not, so write {0}:{1} or {0}.0", text,
                                  Scalar{Scalar::Kind::signed_integer, std::bit_floor(declared.size)}.name()));
   }
-  const bool typed = type && text.find(':') == std::string_view::npos;
+  const bool typed = type && !text.contains(':');
   std::string bytes = typed ? pack_vector(text, *type) : pack_fields(text, declared.size);
   if (typed && type->bytes() == declared.size) bytes.resize(declared.size);
   check_size(bytes.size());

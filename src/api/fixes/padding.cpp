@@ -100,7 +100,7 @@ class Padder {
                                                    : fmt::format("(i) / {}", row);
     if (elements != 1) skipped += fmt::format(" * {}", elements);
     const std::string& text = original_.text;
-    const std::string_view line_end = text.find("\r\n") != std::string::npos ? "\r\n" : "\n";
+    const std::string_view line_end = text.contains("\r\n") ? "\r\n" : "\n";
     std::vector<profile::Edit> edits{
         {original_.offset(array_.statement) + 1 - tokens_[array_.statement].column, 0,
          fmt::format("#define {}(i) ((i) + {}){}", macro, skipped, line_end)}};
@@ -133,7 +133,7 @@ class Padder {
   bool is_pure(u32 open) const {
     const std::string_view index = advice::text_between(tokens_[open], tokens_[tokens_[open].partner]);
     return std::ranges::none_of(std::array{"++", "--", "=", "atom"},
-                                [&](const char* sign) { return index.find(sign) != std::string_view::npos; });
+                                [&](const char* sign) { return index.contains(sign); });
   }
 
   /// Such as "`tile[32][33]` on line 3".

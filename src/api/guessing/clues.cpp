@@ -99,7 +99,7 @@ u32 dimensions_in_code(const loader::Module& module, const loader::Kernel& kerne
   if (!module.target.starts_with("gfx")) {
     const auto reads = [&](std::string_view special) {
       return std::ranges::any_of(kernel.instructions, [&](const loader::Instruction& instruction) {
-        return instruction.text.find(special) != std::string::npos;
+        return instruction.text.contains(special);
       });
     };
     return reads("id.z") ? 3 : reads("id.y") ? 2 : 1;

@@ -190,8 +190,7 @@ std::vector<Choices> Guesser::alternatives(const Trial& failure) const {
   const Choices base = failure.outcome == Outcome::too_big ? ungrown(choices_) : choices_;
   const auto add = [&](auto change) { change(candidates.emplace_back(base)); };
   const bool overran = failure.outcome == Outcome::overran;
-  if (failure.outcome == Outcome::strayed &&
-      failure.result.profile.fault->message.find("local memory") != std::string::npos) {
+  if (failure.outcome == Outcome::strayed && failure.result.profile.fault->message.contains("local memory")) {
     for (const u32 scale : {2, 4, 8, 16}) add([=](Choices& choices) { choices.local_scale *= scale; });
   }
   for (const bool integers : {choices_.untyped_as_integers, true}) {
@@ -274,7 +273,7 @@ bool Guesser::correct(const RunResult& result) {
   const Trial trial = judge(result, before.recipe);
   if (trials_.grow(choices_, trial)) return true;
   if (trial.outcome == Outcome::faulted || trial.outcome == Outcome::too_long) return false;
-  if (std::ranges::find(suspects_, result.profile.fault->group) != suspects_.end()) return false;
+  if (std::ranges::contains(suspects_, result.profile.fault->group)) return false;
   suspects_.push_back(result.profile.fault->group);
   settle();
   return draft().guessed != before.guessed;

@@ -20,8 +20,7 @@ std::vector<std::string_view> image_lines(const loader::Module& module, const lo
   std::map<u32, std::vector<std::string_view>> files;
   std::vector<std::string_view> found;
   for (const loader::Instruction& instruction : kernel.instructions) {
-    if (!instruction.text.starts_with("image_") && instruction.text.find("_format_") == std::string::npos)
-      continue;
+    if (!instruction.text.starts_with("image_") && !instruction.text.contains("_format_")) continue;
     const loader::Frame& frame = module.stacks[instruction.stack].front();
     if (frame.line == 0) continue;
     const std::string_view text = module.files[frame.file].text;

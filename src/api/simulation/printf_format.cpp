@@ -22,7 +22,7 @@ struct Conversion {
   u32 bytes = 0;  ///< As the length modifier says, if there is one.
   char letter = 0;
 
-  bool is_real() const { return std::string_view("aAeEfFgG").find(letter) != std::string_view::npos; }
+  bool is_real() const { return std::string_view("aAeEfFgG").contains(letter); }
 };
 
 bool skip(std::string_view& text, std::string_view prefix) {

@@ -54,7 +54,7 @@ recording::Settings checked(recording::Settings settings) {
     if (is_path) path = fs::absolute(path).lexically_normal();
   };
   anchor(settings.device, lower_case(settings.device).ends_with(".toml"));
-  anchor(settings.compiler, settings.compiler.find('/') != std::string::npos);
+  anchor(settings.compiler, settings.compiler.contains('/'));
   anchor(settings.device_libraries, !settings.device_libraries.empty());
   anchor(settings.capture, !settings.capture.empty());
   if (!settings.capture.empty()) {

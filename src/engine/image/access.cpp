@@ -18,10 +18,6 @@ struct Located {
   u32 wave_size;
 };
 
-struct alignas(64) Row {
-  u32 words[max_lanes];
-};
-
 using Single = lanes::Format<f32>;
 using Position = std::array<const Index*, 3>;
 /// In the order of memory. Only the channels that the instruction uses are filled.
@@ -68,58 +64,73 @@ class Execution {
       return deliver(channels);
     }
     std::array<Index, 3> index;
-#pragma clang loop unroll(disable)
-    for (u32 axis = 0; axis < coordinate_count(binding_.shape.geometry); ++axis)
-      index[axis] = single_index(axis);
+    Position position{&only_texel, &only_texel, &only_texel};
+#pragma GCC unroll 1
+    for (u32 axis = 0; axis < coordinate_count(binding_.shape.geometry); ++axis) {
+      find_single(axis, index[axis]);
+      position[axis] = &index[axis];
+    }
     Row offsets;
-    const LaneMask inside = locate({&index[0], &index[1], &index[2]}, offsets);
+    const LaneMask inside = locate(position, offsets);
     if (action == Action::store) return write(offsets, inside);
     read(offsets, inside, channels);
     deliver(channels);
   }
 
  private:
-  WAVEGRIND_INLINE LaneWords load(Value value) const {
-    if (!value) return 0;
-    if (site_.wave_size == max_lanes) return load_vector<max_lanes>(wave_.words(value));
-    Row row{};
-    std::memcpy(row.words, wave_.words(value), sizeof row / 2);
-    return load_vector<max_lanes>(row.words);
+  /// Zeros where there is no value, or no lane.
+  template <class Words>
+  WAVEGRIND_INLINE void load(Value value, Words& row) const {
+    static constexpr Row zeros{};
+    const u32* low = value ? wave_.words(value) : zeros.data();
+    const u32* high = site_.wave_size == max_lanes ? low + half_lanes : zeros.data();
+#pragma GCC ivdep
+    for (u32 lane = 0; lane < half_lanes; ++lane) {
+      row[lane] = std::bit_cast<typename Words::value_type>(low[lane]);
+      row[half_lanes + lane] = std::bit_cast<typename Words::value_type>(high[lane]);
+    }
   }
 
-  WAVEGRIND_INLINE LaneReals real_coordinate(u32 axis) const {
-    return __builtin_bit_cast(LaneReals, load(site_.instruction.coordinates[axis]));
-  }
-
-  WAVEGRIND_INLINE Index single_index(u32 axis) const {
+  WAVEGRIND_INLINE void find_single(u32 axis, Index& index) const {
     const u32 size = binding_.shape.size[axis];
-    if (site_.instruction.action != Action::sample)
-      return exact_index(load(site_.instruction.coordinates[axis]), size);
-    if (axis == dimensions(binding_.shape.geometry)) return layer_index(real_coordinate(axis), size);
-    return nearest_index(real_coordinate(axis), size, binding_.sampler, binding_.snaps_to_texels);
+    const Value coordinate = site_.instruction.coordinates[axis];
+    if (site_.instruction.action != Action::sample) {
+      load(coordinate, index.texel);
+      index.inside = lanes_where([&](size_t lane) { return index.texel[lane] < size; });
+      return;
+    }
+    Reals positions;
+    load(coordinate, positions);
+    const bool is_layer = axis == dimensions(binding_.shape.geometry);
+    if (is_layer) {
+      round_to_layer(positions);
+    } else {
+      round_to_nearest_texel(positions, size, binding_.sampler, binding_.snaps_to_texels);
+    }
+    find_addressed(positions, size, is_layer ? Addressing::clamp_to_edge : binding_.sampler.addressing,
+                   index);
   }
 
   /// Tells the observer, and returns the lanes that are in the image. The offsets of the others are 0.
   WAVEGRIND_INLINE LaneMask locate(const Position& position, Row& offsets) {
     const LaneMask inside = active_ & position[0]->inside & position[1]->inside & position[2]->inside;
-    const LaneWords x = position[0]->texel * texel_bytes_;
-    const LaneWords y = position[1]->texel;
-    LaneWords in_rows = x + y * static_cast<u32>(rows_.row_pitch);
-    LaneWords on_device = in_rows;
-    Layout device = rows_;
-    if (binding_.tiled && has_tiles(binding_.shape)) {
-      device = tiled_layout(binding_.shape, texel_bytes_);
-      on_device = tiled_offset(x, y, device.row_pitch, texel_bytes_);
-    }
-    if (binding_.shape.size[2] > 1) {
-      in_rows += position[2]->texel * static_cast<u32>(rows_.slice_pitch);
-      on_device += position[2]->texel * static_cast<u32>(device.slice_pitch);
-    }
-    store_vector<max_lanes>(offsets.words, from_bits<max_lanes>(inside) ? in_rows : 0);
+    const Row &x = position[0]->texel, &y = position[1]->texel, &z = position[2]->texel;
+    const u32 bytes = texel_bytes_;
+    const u32 row_pitch = rows_.row_pitch, slice_pitch = rows_.slice_pitch;
+    each_lane(inside, [&](size_t lane, u32 counts) {
+      offsets[lane] = (x[lane] * bytes + y[lane] * row_pitch + z[lane] * slice_pitch) & counts;
+    });
     if (inside == 0) return 0;
-    Row seen;
-    store_vector<max_lanes>(seen.words, on_device);
-    event_.lanes = describe_lanes(seen.words, texel_bytes_, inside);
+    Row in_tiles;
+    const bool tiled = binding_.tiled && has_tiles(binding_.shape);
+    if (tiled) {
+      const Layout device = tiled_layout(binding_.shape, bytes);
+      const u32 tile_pitch = device.row_pitch, tile_slice_pitch = device.slice_pitch;
+      for (u32 lane = 0; lane < max_lanes; ++lane)
+        in_tiles[lane] =
+            tiled_offset(x[lane] * bytes, y[lane], tile_pitch, bytes) + z[lane] * tile_slice_pitch;
+    }
+    event_.lanes = describe_lanes((tiled ? in_tiles : offsets).data(), texel_bytes_, inside);
     const u32 runs = std::popcount(event_.lanes.run_starts());
     worker_.access_work += 30 + 2 * texel_bytes_ + 2 * runs;
     worker_.quantum_left -= runs;
@@ -144,8 +155,8 @@ class Execution {
       if (channel >= encoding.channels) {
         channels[channel] = {};
       } else {
-        reader(place_.host() + channel * encoding.channel_bytes, offsets.words, inside,
-               channels[channel].words);
+        reader(place_.host() + channel * encoding.channel_bytes, offsets.data(), inside,
+               channels[channel].data());
       }
     }
   }
@@ -155,34 +166,41 @@ class Execution {
     const Shape& shape = binding_.shape;
     const u32 axes = dimensions(shape.geometry);
     std::array<Neighbours, 3> neighbours;
-#pragma clang loop unroll(disable)
+#pragma GCC unroll 1
     for (u32 axis = 0; axis < axes; ++axis) {
-      neighbours[axis] = linear_neighbours(real_coordinate(axis), shape.size[axis], binding_.sampler);
+      Reals coordinates;
+      load(site_.instruction.coordinates[axis], coordinates);
+      find_neighbours(coordinates, shape.size[axis], binding_.sampler, neighbours[axis]);
     }
-    if (is_array(shape.geometry))
-      neighbours[axes].index[0] = layer_index(real_coordinate(axes), shape.size[axes]);
+    Position position{&only_texel, &only_texel, &only_texel};
+    if (is_array(shape.geometry)) {
+      find_single(axes, neighbours[axes].index[0]);
+      position[axes] = &neighbours[axes].index[0];
+    }
     event_.texels = 1 << axes;
-    std::array<LaneReals, 4> sums{};
+    std::array<Reals, 4> sums{};
     for (u32 corner = 0; corner < 1U << axes; ++corner) {
-      Position position;
-      LaneReals weight = 1;
-      for (u32 axis = 0; axis < position.size(); ++axis) {
-        position[axis] = &neighbours[axis].index[corner >> axis & 1];
-        if (axis < axes) weight *= neighbours[axis].weight[corner >> axis & 1];
+      Reals weights;
+      weights.fill(1);
+      for (u32 axis = 0; axis < axes; ++axis) {
+        const u32 side = corner >> axis & 1;
+        position[axis] = &neighbours[axis].index[side];
+        for (u32 lane = 0; lane < max_lanes; ++lane) weights[lane] *= neighbours[axis].weight[side][lane];
       }
       Row offsets;
       const LaneMask inside = locate(position, offsets);
       read(offsets, inside, channels);
       for (const u32 channel : SetBits(channels_read())) {
-        const auto texels = __builtin_bit_cast(LaneReals, channels[channel]);
-        // A texel of no weight is left out, so that an infinity beside the sample does not spoil it.
-        sums[channel] += weight == 0 ? 0 : weight * texels;
+        for (u32 lane = 0; lane < max_lanes; ++lane) {
+          // A texel of no weight is left out, so that an infinity beside the sample does not spoil it.
+          const f32 part = weights[lane] * std::bit_cast<f32>(channels[channel][lane]);
+          sums[channel][lane] += weights[lane] == 0 ? 0 : part;
+        }
       }
     }
     for (const u32 channel : SetBits(channels_read())) {
-      const auto bits = __builtin_bit_cast(LaneWords, sums[channel]);
-      store_vector<max_lanes>(channels[channel].words,
-                              (bits & ~Single::sign) > Single::infinity ? Single::nan : bits);
+      for (u32 lane = 0; lane < max_lanes; ++lane)
+        channels[channel][lane] = std::bit_cast<u32>(lanes::rounded<f32>(sums[channel][lane]));
     }
   }
 
@@ -195,14 +213,14 @@ class Execution {
       const Source source = encoding.swizzle[component];
       Row row;
       if (source >= Source::first) {
-        row = channels[static_cast<u32>(source) - static_cast<u32>(Source::first)];
+        const Row& channel = channels[static_cast<u32>(source) - static_cast<u32>(Source::first)];
+        for (u32 lane = 0; lane < max_lanes; ++lane) row[lane] = channel[lane];
       } else {
-        store_vector<max_lanes>(row.words, LaneWords(source == Source::one ? one : 0));
+        row.fill(source == Source::one ? one : 0);
       }
-      if (site_.instruction.narrow) narrow_components(encoding, row.words, worker_.program->simd);
-      for (u32 first = 0; first < site_.wave_size; first += detail::step) {
-        detail::commit(wave_.words(target) + first, row.words + first, active_ >> first);
-      }
+      if (site_.instruction.narrow) narrow_components(encoding, row.data(), worker_.program->simd);
+      for (u32 first = 0; first < site_.wave_size; first += half_lanes)
+        detail::commit(wave_.words(target) + first, row.data() + first, active_ >> first);
     }
   }
 
@@ -213,11 +231,10 @@ class Execution {
     for (u32 channel = 0; channel < encoding.channels; ++channel) {
       const std::optional<u32> component = component_in(encoding, channel);
       Row row;
-      store_vector<max_lanes>(row.words,
-                              load(component ? site_.instruction.components[*component] : Value{}));
-      if (site_.instruction.narrow) widen_components(encoding, row.words, worker_.program->simd);
+      load(component ? site_.instruction.components[*component] : Value{}, row);
+      if (site_.instruction.narrow) widen_components(encoding, row.data(), worker_.program->simd);
       worker_.memory_changed |=
-          writer(place_.host() + channel * encoding.channel_bytes, offsets.words, inside, row.words) &&
+          writer(place_.host() + channel * encoding.channel_bytes, offsets.data(), inside, row.data()) &&
           worker_.watching;
     }
   }

@@ -2,66 +2,85 @@
 // specification.
 #pragma once
 
+#include <algorithm>
+
 #include "engine/image/image.h"
 #include "support/simd.h"
 
 namespace wavegrind::engine::image {
 
-using LaneWords = Vector<u32, max_lanes>;
-using LaneReals = Vector<f32, max_lanes>;
+struct alignas(64) Reals : std::array<f32, max_lanes> {};
 
-struct Index {
-  LaneWords texel = 0;  ///< Within the image, for the lanes that are `inside`.
-  LaneMask inside = ~LaneMask{0};
-};
-
-WAVEGRIND_INLINE Index exact_index(LaneWords coordinate, u32 size) {
-  return {coordinate, to_bits(coordinate < size)};
+WAVEGRIND_INLINE void change_each(Reals& reals, auto change) {
+  for (f32& real : reals) real = change(real);
 }
 
-WAVEGRIND_INLINE LaneReals floor_of(LaneReals value) { return __builtin_elementwise_floor(value); }
+struct Index {
+  Row texel;  ///< Within the image, for the lanes that are `inside`.
+  LaneMask inside;
+};
 
-/// `position` holds whole numbers.
-WAVEGRIND_INLINE Index addressed_index(LaneReals position, u32 size, Addressing addressing) {
+/// Along an axis that the image does not have.
+inline constexpr Index only_texel{{}, ~LaneMask{0}};
+
+/// `positions` holds whole numbers, and is used up.
+WAVEGRIND_INLINE void find_addressed(Reals& positions, u32 size, Addressing addressing, Index& index) {
   const f32 length = f32(size);
-  if (addressing == Addressing::repeat) position -= length * floor_of(position / length);
+  if (addressing == Addressing::repeat)
+    change_each(positions,
+                [=](f32 position) { return position - length * __builtin_floorf(position / length); });
   if (addressing == Addressing::mirror) {
-    position -= 2 * length * floor_of(position / (2 * length));
-    position = position < length ? position : 2 * length - 1 - position;
+    change_each(positions, [=](f32 position) {
+      position -= 2 * length * __builtin_floorf(position / (2 * length));
+      return position < length ? position : 2 * length - 1 - position;
+    });
   }
-  LaneReals held = position > 0 ? position : 0;
-  held = held < length - 1 ? held : length - 1;
-  const auto texel = __builtin_bit_cast(LaneWords, __builtin_convertvector(held, Vector<i32, max_lanes>));
-  return {__builtin_elementwise_min(texel, LaneWords(size - 1)),
-          addressing == Addressing::border ? to_bits(held == position) : ~LaneMask{0}};
+  const LaneMask unmoved = lanes_where([&](size_t lane) {
+    const f32 position = positions[lane], above = position > 0 ? position : 0;
+    const f32 held = above < length - 1 ? above : length - 1;
+    index.texel[lane] = std::min<u32>(static_cast<i32>(held), size - 1);
+    return held == position;
+  });
+  index.inside = addressing == Addressing::border ? unmoved : ~LaneMask{0};
 }
 
 /// With `snaps`, a normalised coordinate that rounding left just short of a texel's edge counts as on it.
-WAVEGRIND_INLINE Index nearest_index(LaneReals coordinate, u32 size, const Sampler& sampler, bool snaps) {
+WAVEGRIND_INLINE void round_to_nearest_texel(Reals& coordinates, u32 size, const Sampler& sampler,
+                                             bool snaps) {
   if (sampler.normalized) {
-    coordinate *= f32(size);
-    if (snaps) coordinate += __builtin_elementwise_abs(coordinate) * 0x1p-22F + 0x1p-9F;
+    change_each(coordinates, [=](f32 coordinate) { return coordinate * f32(size); });
+    if (snaps)
+      change_each(coordinates,
+                  [](f32 scaled) { return scaled + (__builtin_fabsf(scaled) * 0x1p-22F + 0x1p-9F); });
   }
-  return addressed_index(floor_of(coordinate), size, sampler.addressing);
+  change_each(coordinates, [](f32 coordinate) { return __builtin_floorf(coordinate); });
 }
 
-WAVEGRIND_INLINE Index layer_index(LaneReals coordinate, u32 layers) {
-  return addressed_index(__builtin_elementwise_rint(coordinate), layers, Addressing::clamp_to_edge);
+WAVEGRIND_INLINE void round_to_layer(Reals& coordinates) {
+  change_each(coordinates, [](f32 coordinate) { return __builtin_rintf(coordinate); });
 }
 
 /// The two texels that a linear filter blends.
 struct Neighbours {
   std::array<Index, 2> index;
-  std::array<LaneReals, 2> weight;
+  std::array<Reals, 2> weight;
 };
 
-WAVEGRIND_INLINE Neighbours linear_neighbours(LaneReals coordinate, u32 size, const Sampler& sampler) {
-  const LaneReals position = (sampler.normalized ? coordinate * f32(size) : coordinate) - 0.5F;
-  const LaneReals before = floor_of(position);
-  const LaneReals fraction = position - before;
-  return {{addressed_index(before, size, sampler.addressing),
-           addressed_index(before + 1, size, sampler.addressing)},
-          {1 - fraction, fraction}};
+WAVEGRIND_INLINE void find_neighbours(const Reals& coordinates, u32 size, const Sampler& sampler,
+                                      Neighbours& neighbours) {
+  const f32 scale = sampler.normalized ? f32(size) : 1;
+  std::array<Reals, 2> positions;
+#pragma GCC ivdep
+  for (u32 lane = 0; lane < max_lanes; ++lane) {
+    const f32 position = coordinates[lane] * scale - 0.5F, before = __builtin_floorf(position);
+    positions[0][lane] = before;
+    positions[1][lane] = before + 1;
+    neighbours.weight[0][lane] = 1 - (position - before);
+    neighbours.weight[1][lane] = position - before;
+  }
+#pragma GCC unroll 1
+  for (u32 side = 0; side < 2; ++side)
+    find_addressed(positions[side], size, sampler.addressing, neighbours.index[side]);
 }
 
 }  // namespace wavegrind::engine::image

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "engine/image/image.h"
-#include "support/simd.h"
 
 namespace wavegrind::engine::image {
 
@@ -43,11 +42,10 @@ constexpr u64 device_bytes(const Shape& shape, u32 texel_bytes) {
 }
 
 /// Within a slice. `x` counts bytes.
-template <class Words>
-WAVEGRIND_INLINE Words tiled_offset(Words x, Words y, u32 row_pitch, u32 texel_bytes) {
+constexpr u32 tiled_offset(u32 x, u32 y, u32 row_pitch, u32 texel_bytes) {
   const u32 wide = texel_bytes > 4;  // A block of 128 bytes is then wider than it is high.
-  const Words across = (x & 15) | (x & 16) << (3 - wide) | (x & 32) << 4 | (x & ~63U) << 5;
-  const Words down = (y & 3) << 4 | (y & 4) << (4 + wide) | (y & 8) << 5 | (y & 16) << 6;
+  const u32 across = (x & 15) | (x & 16) << (3 - wide) | (x & 32) << 4 | (x & ~63U) << 5;
+  const u32 down = (y & 3) << 4 | (y & 4) << (4 + wide) | (y & 8) << 5 | (y & 16) << 6;
   return (across | down) + (y & ~(tile_rows - 1)) * row_pitch;
 }
 

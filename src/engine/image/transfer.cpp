@@ -11,7 +11,6 @@ using Stored = std::conditional_t<Bytes == 1, u8, std::conditional_t<Bytes == 2,
 
 template <u32 (*Convert)(u32)>
 WAVEGRIND_INLINE void convert_row(u32* words) {
-#pragma clang loop vectorize_width(16) interleave_count(1)
   for (u32 lane = 0; lane < max_lanes; ++lane) words[lane] = Convert(words[lane]);
 }
 
@@ -19,15 +18,13 @@ template <Number Kind, u32 Bytes>
 WAVEGRIND_INLINE void read_channel(const std::byte* __restrict channel, const u32* __restrict offsets,
                                    LaneMask lanes, u32* __restrict words) {
   const u32 count = lanes >> 32 != 0 ? 64 : 32;
-#pragma clang loop unroll_count(8)
+#pragma GCC unroll 8
   for (u32 lane = 0; lane < count; ++lane) {
     Stored<Bytes> bits;
     std::memcpy(&bits, channel + offsets[lane], Bytes);
     words[lane] = bits;
   }
-  if (lanes != ~LaneMask{0}) {
-    store_vector<max_lanes>(words, from_bits<max_lanes>(lanes) ? load_vector<max_lanes>(words) : 0);
-  }
+  if (lanes != ~LaneMask{0}) each_lane(lanes, [&](size_t lane, u32 inside) { words[lane] &= inside; });
   convert_row<decode_channel<Kind, Bytes>>(words);
 }
 

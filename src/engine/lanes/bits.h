@@ -113,7 +113,11 @@ WAVEGRIND_INLINE u32 trailing_zeros(T a) {
 
 template <class T>
 WAVEGRIND_INLINE T reverse_bits(T a) {
-  return __builtin_elementwise_bitreverse(a);
+  auto bits = std::byteswap(std::make_unsigned_t<T>(a));
+  constexpr auto all = static_cast<decltype(bits)>(-1);
+  bits = bit_select<decltype(bits)>(all / 17, bits >> 4, bits << 4);
+  bits = bit_select<decltype(bits)>(all / 5, bits >> 2, bits << 2);
+  return T(bit_select<decltype(bits)>(all / 3, bits >> 1, bits << 1));
 }
 
 }  // namespace wavegrind::engine::lanes

@@ -18,7 +18,7 @@ template <class T, u32 Relation>
 WAVEGRIND_INLINE bool compare(T a, T b) {
   using namespace relation;
   if constexpr ((Relation & unordered) != 0) {
-    return !compare < T, ~Relation & ordered > (a, b);
+    return !compare<T, ~Relation & ordered>(a, b);
   } else if constexpr (std::is_same_v<T, f16>) {
     return compare<f32, Relation>(widened(a), widened(b));
   } else {

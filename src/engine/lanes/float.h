@@ -4,6 +4,8 @@
 // that arithmetic gives is the one quiet NaN. fp16 is computed in fp32, and its denormals are always kept.
 #pragma once
 
+#include <cmath>
+
 #include "engine/lanes/bits.h"
 
 namespace wavegrind::engine::lanes {
@@ -150,7 +152,7 @@ WAVEGRIND_INLINE T fused_multiply_add(T a, T b, T c) {
   if constexpr (sizeof(T) == 2) {
     return rounded<T>(f64(widened(a) * widened(b)) + f64(widened(c)));  // The product is exact.
   } else {
-    return rounded<T>(__builtin_elementwise_fma(a, b, c));
+    return rounded<T>(std::fma(a, b, c));
   }
 }
 
@@ -161,7 +163,7 @@ WAVEGRIND_INLINE T reciprocal(T a) {
 
 template <class T>
 WAVEGRIND_INLINE T square_root(T a) {
-  return rounded<T>(__builtin_elementwise_sqrt(widened(a)));
+  return rounded<T>(std::sqrt(widened(a)));
 }
 
 template <class T>
@@ -171,22 +173,25 @@ WAVEGRIND_INLINE T reciprocal_square_root(T a) {
 
 template <class T>
 WAVEGRIND_INLINE T round_toward_zero(T a) {
-  return rounded<T>(__builtin_elementwise_trunc(widened(a)));
+  return rounded<T>(std::trunc(widened(a)));
 }
 
 template <class T>
 WAVEGRIND_INLINE T round_down(T a) {
-  return rounded<T>(__builtin_elementwise_floor(widened(a)));
+  return rounded<T>(std::floor(widened(a)));
 }
 
 template <class T>
 WAVEGRIND_INLINE T round_up(T a) {
-  return rounded<T>(__builtin_elementwise_ceil(widened(a)));
+  return rounded<T>(std::ceil(widened(a)));
 }
 
 template <class T>
 WAVEGRIND_INLINE T round_to_even(T a) {
-  return rounded<T>(__builtin_elementwise_roundeven(widened(a)));
+  if constexpr (sizeof(T) == 8)
+    return rounded<T>(__builtin_roundeven(a));
+  else
+    return rounded<T>(__builtin_roundevenf(widened(a)));
 }
 
 /// An integer that sorts as the float does, with -0 below +0. Whether the host's own minimum flushes a

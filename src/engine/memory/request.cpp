@@ -44,21 +44,23 @@ WAVEGRIND_INLINE void access_words(const Request& request, const u32* offsets, L
   const u32 bytes = request.bytes;
   const u32 element = std::min(bytes, 4U);
   const u32 wave_size = worker.program->wave_size;
-  const auto starts = load_vector<max_lanes>(offsets);
-  const LaneMask inside = worker.scratch_bytes >= bytes ? to_bits(starts <= worker.scratch_bytes - bytes) : 0;
+  const u32 last_start = worker.scratch_bytes - bytes;
+  const LaneMask inside = worker.scratch_bytes >= bytes
+                              ? lanes_where([&](size_t lane) { return offsets[lane] <= last_start; })
+                              : 0;
   if (const LaneMask outside = active & ~inside) {
     const u32 lane = std::countr_zero(outside);
     fail_scratch(wave, worker, request.bad(lane), offsets[lane]);
   }
-  const bool by_words = (to_bits((starts & 3) > 4 - element) & active) == 0 &&
-                        (event.direction != Direction::atomic || bytes == 4);
+  const bool by_words =
+      all_zero(active, [&](size_t lane) { return ((offsets[lane] & 3) + element - 1) / 4; }) &&
+      (event.direction != Direction::atomic || bytes == 4);
   const Transfer transfer =
       bytes == element ? request.transfer : transfer_for(event.direction, 4, false, worker.program->simd);
   event.base =
       worker.memory->regions[scratch_region].physical + u64{wave.slot} * worker.scratch_bytes * wave_size;
   alignas(64) std::array<u32, max_lanes> places;
   for (u32 word = 0; word < divide_up(bytes, 4); ++word) {
-#pragma clang loop vectorize_width(16)
     for (u32 lane = 0; lane < max_lanes; ++lane)
       places[lane] = interleaved(offsets[lane] + 4 * word, lane, wave_size);
     site.describe<max_lanes>(Space::scratch, scratch_region, places.data(), element, active);

@@ -37,7 +37,7 @@ namespace {
   } else {
     u32* result = wave.words(load.result);
     const std::byte* source = place.host();
-#pragma clang loop vectorize(disable) unroll(disable)
+#pragma GCC novector
     for (u32 word = 0; word < bytes / 4; ++word) std::memcpy(result + word, source + 4 * word, 4);
   }
   constexpr u32 work = 4;

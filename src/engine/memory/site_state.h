@@ -5,6 +5,7 @@
 // observer, and only the place where the shape starts is checked against the memory's bounds.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -14,8 +15,8 @@
 namespace wavegrind::engine::memory {
 
 struct alignas(64) SiteState {
-  std::array<u32, max_lanes> shape{};  ///< From the word of the lowest lane. 0 for inactive lanes.
-  Access event;                        ///< The last one. Its lanes point at `shape`.
+  Row shape{};   ///< From the word of the lowest lane. 0 for inactive lanes.
+  Access event;  ///< The last one. Its lanes point at `shape`.
   u32 first_lane = 0;
   u32 extent = 0;  ///< To the end of the highest lane, or all that 32 bits hold.
   u32 runs = 0;
@@ -35,14 +36,14 @@ struct alignas(64) SiteState {
   /// By how much these offsets lie beyond the shape, if they have it.
   u32 distance_of(const u32* offsets) const { return offsets[first_lane] - shape[first_lane]; }
 
-  template <int Count>
+  template <u32 Count>
   WAVEGRIND_INLINE bool has_shape(const u32* offsets, u32 distance, LaneMask active) const {
-    const auto moved = load_vector<Count>(shape.data()) + distance;
-    return active == event.lanes.active && (to_bits(moved != load_vector<Count>(offsets)) & active) == 0;
+    return active == event.lanes.active &&
+           all_zero<Count>(active, [&](size_t lane) { return (shape[lane] + distance) ^ offsets[lane]; });
   }
 
   /// Makes `event` that of these lanes, of which some are active.
-  template <int Count>
+  template <u32 Count>
   WAVEGRIND_INLINE void describe(Space space, u32 region, const u32* offsets, u32 bytes, LaneMask active) {
     const u32 distance = distance_of(offsets);
     last_start = -1;
@@ -52,17 +53,20 @@ struct alignas(64) SiteState {
       event.start = distance;
       return;
     }
-    const auto words = load_vector<Count>(offsets);
-    const auto counts = from_bits<Count>(active);
-    const u32 start = __builtin_reduce_min(counts ? words : Vector<u32, Count>(~0U)) & ~3U;
-    const auto relative = counts ? words - start : Vector<u32, Count>(0);
-    store_vector<Count>(shape.data(), relative);
+    u32 lowest = ~0U, highest = 0;
+    each_lane<Count>(active, [&](size_t lane, u32 counts) {
+      lowest = std::min(lowest, offsets[lane] | ~counts);
+      highest = std::max(highest, offsets[lane] & counts);
+    });
+    const u32 start = lowest & ~3U;
+    each_lane<Count>(active,
+                     [&](size_t lane, u32 counts) { shape[lane] = (offsets[lane] - start) & counts; });
     event.space = space;
     event.region = region;
     event.start = start;
     event.lanes = describe_lanes<Count>(shape.data(), bytes, active);
     first_lane = std::countr_zero(active);
-    extent = __builtin_elementwise_add_sat(__builtin_reduce_max(relative), bytes);
+    extent = std::min<u64>(u64{highest} - start + bytes, ~0U);
     runs = std::popcount(event.lanes.run_starts());
   }
 };

@@ -1,5 +1,7 @@
 #include "engine/memory/transfer.h"
 
+#include <algorithm>
+
 #include "support/bits.h"
 
 namespace wavegrind::engine::memory {
@@ -26,7 +28,7 @@ struct Load {
   static constexpr u32 bytes = sizeof(Element) * Count;
   WAVEGRIND_INLINE static Value rows(const Registers& registers) { return registers.result; }
   WAVEGRIND_INLINE static void lane(const std::byte* memory, u32* words, size_t pitch) {
-#pragma clang loop unroll(full)
+#pragma GCC unroll 4
     for (u32 word = 0; word < Count; ++word) {
       // NOLINTNEXTLINE(bugprone-signed-char-misuse): a signed element is meant to be sign-extended.
       words[word * pitch] = read<Element>(memory + word * sizeof(Element));
@@ -39,7 +41,7 @@ struct Store {
   static constexpr u32 bytes = sizeof(Element) * Count;
   WAVEGRIND_INLINE static Value rows(const Registers& registers) { return registers.data; }
   WAVEGRIND_INLINE static void lane(std::byte* memory, const u32* words, size_t pitch) {
-#pragma clang loop unroll(full)
+#pragma GCC unroll 4
     for (u32 word = 0; word < Count; ++word)
       write<Element>(memory + word * sizeof(Element), words[word * pitch]);
   }
@@ -56,16 +58,16 @@ WAVEGRIND_INLINE void move(std::byte* memory, const Lanes& shared, Wave& wave, c
     const u32 active = lanes.active >> first & whole_chunk;
     if (((lanes.adjacent >> first | 1) & whole_chunk) == whole_chunk) {
       std::byte* start = memory + offsets[0];
-#pragma clang loop vectorize(assume_safety) vectorize_width(chunk) unroll(disable)
+#pragma GCC ivdep
       for (size_t lane = 0; lane < chunk; ++lane) Move::lane(start + lane * Move::bytes, words + lane, pitch);
     } else if (Loads && ((lanes.repeated >> first | 1) & whole_chunk) == whole_chunk) {
       u32 value[4];
       Move::lane(memory + offsets[0], value, 1);
       for (u32 word = 0; word < divide_up(Move::bytes, 4); ++word) {
-        store_vector<chunk>(words + word * pitch, Vector<u32, chunk>(value[word]));
+        std::fill_n(words + word * pitch, chunk, value[word]);
       }
     } else if (active == whole_chunk) {
-#pragma clang loop unroll(full)
+#pragma GCC unroll 16
       for (u32 lane = 0; lane < chunk; ++lane) Move::lane(memory + offsets[lane], words + lane, pitch);
     } else {
       for (const u32 lane : SetBits(active)) Move::lane(memory + offsets[lane], words + lane, pitch);

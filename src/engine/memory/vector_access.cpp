@@ -9,13 +9,14 @@
 namespace wavegrind::engine::memory {
 namespace {
 
-struct alignas(64) Addresses {
-  u32 low[max_lanes];
-  u32 high[max_lanes];
+constexpr Row zeros{};
+
+struct Addresses {
+  Row low;
+  Row high;
 };
 
 WAVEGRIND_INLINE const u32* offset_row(const MemoryInstruction& instruction, Wave& wave, u32 word) {
-  alignas(64) static constexpr std::array<u32, max_lanes> zeros{};
   return instruction.offset ? wave.words(instruction.offset.word(word)) : zeros.data();
 }
 
@@ -23,18 +24,20 @@ WAVEGRIND_INLINE LaneMask active_lanes(const MemoryInstruction& instruction, Wav
   return wave.wide(instruction.mask.offset) & wave.all_lanes;
 }
 
-/// Stores the words, and clears the rest of a row of `max_lanes`.
-template <int Count>
-WAVEGRIND_INLINE void store_row(u32* row, Vector<u32, Count> words) {
-  store_vector<Count>(row, words);
-  if constexpr (Count < max_lanes) store_vector<Count>(row + Count, Vector<u32, Count>(0));
+/// Gives the lanes of the wave `word_of(lane)`, and clears the rest.
+template <u32 Count>
+WAVEGRIND_INLINE void fill_row(Row& row, auto word_of) {
+#pragma GCC ivdep
+  for (size_t lane = 0; lane < Count; ++lane) row[lane] = word_of(lane);
+  for (size_t lane = Count; lane < max_lanes; ++lane) row[lane] = 0;
 }
 
 /// The lanes whose bytes do not end within `size`.
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE LaneMask beyond(const u32* offsets, u32 bytes, u64 size) {
   if (size < bytes) return ~LaneMask{0};
-  return to_bits(load_vector<Count>(offsets) > static_cast<u32>(std::min<u64>(size - bytes, ~0U)));
+  const u32 last_start = std::min<u64>(size - bytes, ~0U);
+  return lanes_where<Count>([&](size_t lane) { return offsets[lane] > last_start; });
 }
 
 /// Lets the instruction repeat its last event anywhere in `size` bytes.
@@ -52,7 +55,7 @@ WAVEGRIND_INLINE bool repeat_at(SiteState& site, u32 start) {
   return true;
 }
 
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE void access_local(const Request& request, const u32* offsets, LaneMask active) {
   auto& [wave, worker, site, bytes, transfer, registers] = request;
   if (const LaneMask outside = active & beyond<Count>(offsets, bytes, worker.lds_bytes)) {
@@ -73,7 +76,6 @@ WAVEGRIND_INLINE void prefetch_next_group(SiteState& site, const Wave& wave) {
   const std::byte*& last = site.last_addresses[wave.index % site.last_addresses.size()];
   const auto next =
       2 * reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(std::exchange(last, start));
-#pragma clang loop unroll(disable)
   for (u32 byte = 0; byte < site.extent; byte += 64) {
     __builtin_prefetch(reinterpret_cast<const void*>(next + byte));  // NOLINT(performance-no-int-to-ptr)
   }
@@ -100,7 +102,7 @@ WAVEGRIND_INLINE void complete_global(SiteState& site, Wave& wave, Worker& worke
 }
 
 /// The lanes share the high word of their addresses.
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE void access_global(const Request& request, const u32* offsets, u32 high, LaneMask active) {
   auto& [wave, worker, site, bytes, transfer, registers] = request;
   const u64 window = u64{high} << 32;
@@ -119,22 +121,23 @@ WAVEGRIND_INLINE void access_global(const Request& request, const u32* offsets, 
 }
 
 /// Returns whether any lane went further than LDS.
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addresses, LaneMask active) {
   const bool generic = request.site.instruction.space == Space::generic;
   bool left_the_unit = false;
   while (active != 0) {
     const u32 high = addresses.high[std::countr_zero(active)];
-    const LaneMask together = active & to_bits(load_vector<Count>(addresses.high) == high);
+    const LaneMask together =
+        active & lanes_where<Count>([&](size_t lane) { return addresses.high[lane] == high; });
     active &= ~together;
     if (generic && high == local_aperture) {
-      access_local<Count>(request, addresses.low, together);
+      access_local<Count>(request, addresses.low.data(), together);
       continue;
     }
     if (generic && high == private_aperture) {
-      request.access_scratch(addresses.low, together);
+      request.access_scratch(addresses.low.data(), together);
     } else {
-      access_global<Count>(request, addresses.low, high, together);
+      access_global<Count>(request, addresses.low.data(), high, together);
     }
     request.site.event.continues = left_the_unit = true;
   }
@@ -142,7 +145,7 @@ WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addres
 }
 
 /// The lanes that end beyond the limit: their words within it are accessed, and the others read as zero.
-[[gnu::noinline]] void access_cut_off(Request& request, Addresses addresses, const u32* offsets,
+[[gnu::noinline]] void access_cut_off(Request& request, Addresses& addresses, const u32* offsets,
                                       LaneMask cut) {
   const MemoryInstruction& instruction = request.site.instruction;
   const u32 limit = *request.wave.words(instruction.limit);
@@ -164,41 +167,42 @@ WAVEGRIND_INLINE bool access_addresses(Request& request, const Addresses& addres
 }
 
 /// Returns whether any lane went further than LDS.
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE bool access_each_address(SiteState& site, Wave& wave, Worker& worker) {
   Request request{wave, worker, site};
   const MemoryInstruction& instruction = site.instruction;
   const LaneMask active = active_lanes(instruction, wave);
-  const auto offsets = load_vector<Count>(offset_row(instruction, wave, 0));
+  const u32* offsets = offset_row(instruction, wave, 0);
   u64 base = instruction.base ? wave.wide(instruction.base.offset) : 0;
   // A private offset wraps at 32 bits, and so does one that is checked against a limit.
-  const bool wraps = instruction.limit || base >> 32 == private_aperture;
-  const auto added = wraps ? offsets + static_cast<u32>(instruction.displacement) : offsets;
+  const bool is_private = base >> 32 == private_aperture;
+  const bool wraps = instruction.limit || is_private;
+  const u32 displacement = wraps ? instruction.displacement : 0;
   if (!wraps) base += instruction.displacement;
 
+  const u32 base_low = base, base_high = base >> 32, carry = !is_private;
+  const u32* highs = instruction.wide_offset ? offset_row(instruction, wave, 1) : zeros.data();
   Addresses addresses;
-  const auto low = added + static_cast<u32>(base);
-  auto high = Vector<u32, Count>(base >> 32);
-  if (instruction.wide_offset) high += load_vector<Count>(offset_row(instruction, wave, 1));
-  if (!wraps || base >> 32 != private_aperture) high = low < added ? high + 1 : high;
-  store_row<Count>(addresses.low, low);
-  store_row<Count>(addresses.high, high);
+  fill_row<Count>(addresses.low, [&](size_t lane) { return offsets[lane] + displacement + base_low; });
+  fill_row<Count>(addresses.high, [&](size_t lane) {
+    return highs[lane] + base_high + (all_ones_if(addresses.low[lane] < base_low) & carry);
+  });
 
   LaneMask cut = 0;
-  alignas(64) u32 limited[max_lanes];
+  Row limited;
   if (instruction.limit) {
-    store_row<Count>(limited, added);
-    cut = active & beyond<Count>(limited, instruction.bytes, *wave.words(instruction.limit));
+    fill_row<Count>(limited, [&](size_t lane) { return offsets[lane] + displacement; });
+    cut = active & beyond<Count>(limited.data(), instruction.bytes, *wave.words(instruction.limit));
   }
   site.event.continues = false;
   const bool left_the_unit = access_addresses<Count>(request, addresses, active & ~cut);
   if (cut != 0) [[unlikely]]
-    access_cut_off(request, addresses, limited, cut);
+    access_cut_off(request, addresses, limited.data(), cut);
   return left_the_unit;
 }
 
 /// Whether the lanes have their last shape, wholly within the limit and the same buffer.
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE bool repeats_global(SiteState& site, Wave& wave) {
   const MemoryInstruction& instruction = site.instruction;
   const LaneMask active = active_lanes(instruction, wave);
@@ -216,13 +220,13 @@ WAVEGRIND_INLINE bool repeats_global(SiteState& site, Wave& wave) {
   if (instruction.wide_offset) {
     const u32* highs = offset_row(instruction, wave, 1);
     const u32 high = highs[site.first_lane];
-    if ((to_bits(load_vector<Count>(highs) != high) & active) != 0) return false;
+    if (!all_zero<Count>(active, [&](size_t lane) { return highs[lane] ^ high; })) return false;
     address += u64{high} << 32;
   }
   return address >> 32 == site.high && repeat_at(site, address);
 }
 
-template <int Count>
+template <u32 Count>
 WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker) {
   SiteState& site = worker.sites[op.sources[0]];
   bool left_the_unit = true;
@@ -235,23 +239,24 @@ WAVEGRIND_INLINE void access_by_address(const Op& op, Wave& wave, Worker& worker
     note_issue(wave.vector_memory, left_the_unit && site.instruction.result, site.event.instruction);
 }
 
-template <int Count, Space In>
+template <u32 Count, Space In>
 WAVEGRIND_INLINE void access_each_offset(SiteState& site, u32 base, Wave& wave, Worker& worker) {
   const LaneMask active = active_lanes(site.instruction, wave);
   if (active == 0) return;
-  alignas(64) u32 offsets[max_lanes];
-  store_row<Count>(offsets, load_vector<Count>(offset_row(site.instruction, wave, 0)) + base);
+  const u32* row = offset_row(site.instruction, wave, 0);
+  Row offsets;
+  fill_row<Count>(offsets, [&](size_t lane) { return row[lane] + base; });
   Request request{wave, worker, site};
   site.event.continues = false;
   if constexpr (In == Space::local) {
-    access_local<Count>(request, offsets, active);
+    access_local<Count>(request, offsets.data(), active);
     allow_repeats(request, worker.lds_bytes);
   } else {
-    request.access_scratch(offsets, active);
+    request.access_scratch(offsets.data(), active);
   }
 }
 
-template <int Count, Space In>
+template <u32 Count, Space In>
 WAVEGRIND_INLINE void access_by_offset(const Op& op, Wave& wave, Worker& worker) {
   SiteState& site = worker.sites[op.sources[0]];
   const MemoryInstruction& instruction = site.instruction;
@@ -273,19 +278,19 @@ WAVEGRIND_INLINE void access_by_offset(const Op& op, Wave& wave, Worker& worker)
 }
 
 /// Ends the turn. The scheduler calls this handler again between rounds, when no other wave is running.
-template <int Count, Simd Level>
+template <u32 Count, Simd Level>
 void ordered_access(const Op* op, Wave& wave, Worker& worker) {
   if (!worker.between_rounds && active_lanes(worker.sites[op->sources[0]].instruction, wave) != 0) {
     wave.resume = op;
     wave.state = WaveState::deferred;
     return;
   }
-  Multiversioned<access_by_address<Count>>::at(Level)(*op, wave, worker);
+  Multiversioned<access_by_address<Count>>::template only_at<Level>()(*op, wave, worker);
   if (worker.between_rounds) return;
   WAVEGRIND_CONTINUE_AT(op + 1);
 }
 
-template <int Count>
+template <u32 Count>
 Handler handler_for(const MemoryInstruction& instruction, int level) {
   if (is_ordered(instruction)) {
     return std::array{ordered_access<Count, Simd::baseline>, ordered_access<Count, Simd::avx2>,
@@ -301,7 +306,7 @@ Handler handler_for(const MemoryInstruction& instruction, int level) {
 }  // namespace
 
 Handler vector_handler(const MemoryInstruction& instruction, u32 wave_size, Simd simd) {
-  const int level = static_cast<int>(simd);
+  const int level = std::to_underlying(simd);
   return wave_size == 32 ? handler_for<32>(instruction, level) : handler_for<64>(instruction, level);
 }
 

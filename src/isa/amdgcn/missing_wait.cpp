@@ -63,7 +63,7 @@ Queue queue_of(const Target& target, Category category, std::string_view mnemoni
   if (category == Category::smem) return Queue::scalar;
   if (category == Category::lds) return Queue::lds;
   // RDNA counts its stores apart.
-  if (target.is_rdna() && mnemonic.find("_store") != std::string_view::npos) return Queue::none;
+  if (target.is_rdna() && mnemonic.contains("_store")) return Queue::none;
   const bool is_vector = category == Category::vmem_read || category == Category::vmem_write ||
                          category == Category::flat || mnemonic.starts_with("buffer_");
   return is_vector ? Queue::vector : Queue::none;
@@ -203,7 +203,7 @@ WaitChecks::WaitChecks(const Target& target, const Listing& listing, const Trans
     const std::string_view mnemonic = line.statement.mnemonic;
     RegisterUse use = uses[index];
     // Other code may use the half of the register that such a load leaves alone.
-    if (mnemonic.find("_d16") != std::string_view::npos) use.reads &= ~std::exchange(use.writes, {});
+    if (mnemonic.contains("_d16")) use.reads &= ~std::exchange(use.writes, {});
     code.steps.push_back({use, queue_of(target, translation.instructions[index].category, mnemonic),
                           fmt::format("{} at {:#x}", mnemonic, line.address)});
   }

@@ -51,9 +51,7 @@ void add_operands(RegisterUse& use, const Statement& statement, Category categor
 RegisterSet indexed_sources(const Listing& listing, size_t index) {
   constexpr u32 longest_array = 32;
   const Line& line = listing.lines[index];
-  const auto names_source = [](const Modifier& each) {
-    return each.value.find("SRC") != std::string_view::npos;
-  };
+  const auto names_source = [](const Modifier& each) { return each.value.contains("SRC"); };
   const bool reads =
       line.statement.mnemonic.starts_with("v_movrels") ||
       (line.is_indexed && std::ranges::any_of(listing.lines[index - 1].statement.modifiers, names_source));
@@ -92,9 +90,8 @@ RegisterUse register_use(const Listing& listing, const Line& line, Category cate
   const std::array<File, 3> files{{{registers.vgprs, listing.vgprs, 0},
                                    {registers.agprs, listing.agprs, first_agpr},
                                    {registers.scalars, sgpr::count, first_sgpr}}};
-  RegisterUse use{
-      .wait = effects.wait,
-      .indexed = line.is_indexed || line.statement.mnemonic.find("movrel") != std::string_view::npos};
+  RegisterUse use{.wait = effects.wait,
+                  .indexed = line.is_indexed || line.statement.mnemonic.contains("movrel")};
   for (const Extent extent : effects.reads) use.crosses_lanes |= add_extent(use.reads, files, extent);
   for (const Extent extent : effects.writes) {
     if (add_extent(use.writes, files, extent)) use.crosses_lanes |= add_extent(use.reads, files, extent);

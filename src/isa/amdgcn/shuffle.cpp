@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "engine/lanes/bits.h"
+
 namespace wavegrind::isa::amdgcn {
 namespace {
 
@@ -104,7 +106,7 @@ i32 by_rotation(i32 lane, i32 control) {
 
 i32 by_bit_reversal(i32 lane, i32 control) {
   const u32 fixed = field(control, 0, 5);
-  return (lane & (fixed | 32)) | __builtin_bitreverse32(lane) >> 27 >> std::popcount(fixed);
+  return (lane & (fixed | 32)) | engine::lanes::reverse_bits<u32>(lane) >> 27 >> std::popcount(fixed);
 }
 
 std::optional<Shuffle> take_dpp8(Emitter& emitter) {

@@ -24,8 +24,7 @@ void lower(Emitter& emitter, const Table& table, const Line& line, const std::st
 
 bool reads(const Statement& statement, const Operand& written) {
   // The first operand is left out unless it accumulates, or is a source of a comparison that writes EXEC.
-  const bool reads_first =
-      statement.mnemonic.find("fmac") != std::string_view::npos || statement.mnemonic.starts_with("v_cmpx");
+  const bool reads_first = statement.mnemonic.contains("fmac") || statement.mnemonic.starts_with("v_cmpx");
   return std::ranges::any_of(statement.operands | std::views::drop(reads_first ? 0 : 1),
                              [&](const Operand& operand) {
                                return operand.is_vector() && operand.first < written.first + written.words &&

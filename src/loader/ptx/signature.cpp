@@ -80,7 +80,7 @@ std::vector<Argument> describe_arguments(const Definition& kernel, const KernelN
   std::vector<Argument> arguments;
   for (u64 offset = 0; const Variable& parameter : kernel.parameters) {
     const ArgumentNote& note = known[arguments.size()];
-    const auto has = [&](std::string_view word) { return note.qualifiers.find(word) != std::string::npos; };
+    const auto has = [&](std::string_view word) { return note.qualifiers.contains(word); };
     const bool generated =
         parameter.name == fmt::format("{}_param_{}", kernel.function->name, arguments.size());
     offset = round_up(offset, parameter.alignment);

@@ -10,7 +10,7 @@
 #define __WAVEGRIND_SAME(Type) template <class T, std::enable_if_t<std::is_same<T, Type>::value, int> = 0>
 #define __WAVEGRIND_HALF_OPERATOR(Type, sign, name)                                                         \
   __WAVEGRIND_SAME(Type) __WAVEGRIND_BOTH Type operator sign(T a, T b) { return Type(a.data sign b.data); } \
-  __WAVEGRIND_BOTH Type& operator sign##=(Type & a, Type b) { return a = a sign b; }                        \
+  __WAVEGRIND_BOTH Type& operator sign## = (Type & a, Type b) { return a = a sign b; }                      \
   __WAVEGRIND_BOTH Type name(Type a, Type b) { return a sign b; }
 #define __WAVEGRIND_HALF_ARITHMETIC(Type, suffix)                                                  \
   __WAVEGRIND_HALF_OPERATOR(Type, +, __hadd##suffix)                                               \

@@ -19,8 +19,8 @@
   }                                                                                          \
   __WAVEGRIND_FOR_VECTOR V operator sign(V a, __WAVEGRIND_ELEMENT b) { return a sign V(b); } \
   __WAVEGRIND_FOR_VECTOR V operator sign(__WAVEGRIND_ELEMENT a, V b) { return V(a) sign b; } \
-  __WAVEGRIND_FOR_VECTOR V& operator sign##=(V & a, V b) { return a = a sign b; }            \
-  __WAVEGRIND_FOR_VECTOR V& operator sign##=(V & a, __WAVEGRIND_ELEMENT b) { return a = a sign b; }
+  __WAVEGRIND_FOR_VECTOR V& operator sign## = (V & a, V b) { return a = a sign b; }          \
+  __WAVEGRIND_FOR_VECTOR V& operator sign## = (V & a, __WAVEGRIND_ELEMENT b) { return a = a sign b; }
 
 __WAVEGRIND_VECTOR_OPERATOR(+)
 __WAVEGRIND_VECTOR_OPERATOR(-)

@@ -37,12 +37,12 @@ template <class T>
 WAVEGRIND_INLINE T division_fma(T a, T b, T c, bool scaled) {
   using F = Format<T>;
   constexpr i32 shift = division_shift<T>;
-  const T sum = __builtin_elementwise_fma(a, b, c);
+  const T sum = std::fma(a, b, c);
   const i32 exponent = !scaled ? 0 : biased_exponent(c) > F::bias ? shift : -shift;
   const T result = sum * power_of_two<T>(exponent);
   // A denormal result is rounded twice, which is wrong if the first rounding made a tie.
   const T second_error = sum - result * power_of_two<T>(-exponent);
-  const T first_error = __builtin_elementwise_fma(a, b, c - sum);
+  const T first_error = std::fma(a, b, c - sum);
   const bool tie =
       exponent < 0 && float_absolute(second_error) == power_of_two<T>(shift - F::bias - F::fraction_bits);
   const bool wrong = tie && first_error != 0 && has_sign(first_error) == has_sign(second_error);

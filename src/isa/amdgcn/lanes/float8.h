@@ -43,7 +43,7 @@ struct Float8 {
 template <class A, class B>
 WAVEGRIND_INLINE f32 dot_product_of_float8(u32 a, u32 b, f32 c) {
   f64 sum = c;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 index = 0; index < 4; ++index)
     sum += A::widen(part_of<u8>(a, index)) * B::widen(part_of<u8>(b, index));
   return rounded<f32>(sum);

@@ -51,7 +51,7 @@ WAVEGRIND_INLINE u32 align_bytes(u32 high, u32 low, u32 count) { return funnel_r
 /// A selector is a byte of the pair, the sign of one of its four halves, 0 or 0xff.
 WAVEGRIND_INLINE u32 permute_bytes(u32 high, u32 low, u32 selectors) {
   u32 result = 0;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 index = 0; index < 4; ++index) {
     const u32 selector = selectors >> 8 * index & 0xff;
     const u32 byte = shift_right(selector & 4 ? high : low, 8 * selector);
@@ -69,7 +69,7 @@ WAVEGRIND_INLINE u32 average_bytes(u32 a, u32 b, u32 round_up) {
 template <class Part, bool Masked = false>
 WAVEGRIND_INLINE u32 differences(u32 a, u32 b) {
   u32 sum = 0;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 index = 0; index < 4 / sizeof(Part); ++index) {
     const u32 reference = part_of<Part>(b, index);
     sum += Masked && reference == 0 ? 0 : absolute_difference<u32>(part_of<Part>(a, index), reference);
@@ -83,7 +83,7 @@ WAVEGRIND_INLINE u32 differences_in_high_half(u32 a, u32 b) { return differences
 template <bool Masked>
 WAVEGRIND_INLINE Words sliding_differences(Words bytes, u32 reference, Words sums) {
   u16 totals[4];
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 index = 0; index < 4; ++index)
     totals[index] = differences<u8, Masked>(align_bytes(bytes.high, bytes.low, index), reference) +
                     part_of<u16>(index < 2 ? sums.low : sums.high, index);
@@ -133,7 +133,7 @@ WAVEGRIND_INLINE Flagged<u32> subtract_saturated_borrow_out(u32 a, u32 b) {
 template <class T, u32 Bits, bool Saturate, class A = T, class B = T>
 WAVEGRIND_INLINE T dot_product(u32 a, u32 b, T c) {
   i64 sum = c;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 offset = 0; offset < 32; offset += Bits)
     sum += multiply<T>(extract_field(A(a), offset, Bits), extract_field(B(b), offset, Bits));
   return Saturate ? saturate<T>(sum) : T(sum);

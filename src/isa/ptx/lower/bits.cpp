@@ -49,7 +49,7 @@ void lower_logical_not(Lowering& lowering, Statement& statement) {
 
 constexpr auto look_up = [](u32 a, u32 b, u32 c, u32 table) {
   u32 result = 0;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 row = 0; row < 8; ++row)
     result |= (table >> row & 1) != 0 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
   return result;
@@ -58,7 +58,7 @@ constexpr auto look_up = [](u32 a, u32 b, u32 c, u32 table) {
 /// Each nibble of the selector names one of eight bytes, and with its top bit spreads that byte's sign.
 constexpr auto permute_bytes = [](u32 a, u32 b, u32 selector) {
   u32 result = 0;
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 i = 0; i < 4; ++i) {
     const u32 nibble = selector >> 4 * i;
     const i8 byte = lanes::part_of<i8>((nibble & 4) != 0 ? b : a, nibble & 3);

@@ -20,10 +20,10 @@ const Primitive* find_comparison(u32 relation) {
   switch (relation) {
     case less: return comparing<T, less>;
     case greater: return comparing<T, greater>;
-    case less | equal: return comparing < T, less | equal > ;
-    case greater | equal: return comparing < T, greater | equal > ;
+    case less | equal: return comparing<T, less | equal>;
+    case greater | equal: return comparing<T, greater | equal>;
     case equal: return comparing<T, equal>;
-    case less | greater: return comparing < T, less | greater > ;
+    case less | greater: return comparing<T, less | greater>;
     default: return nullptr;
   }
 }

@@ -88,10 +88,10 @@ Ref from_a_real(Lowering& lowering, Ref value, const Request& request) {
   if (from == single_type && flush) value = lowering.apply(basic::flush32, {value});
   const Precision exact{.flush = flush || is_double ? std::nullopt : std::optional(false)};
   if (whole && (to.is_float() || static_cast<Rounding>(*whole) != Rounding::toward_zero))
-    value = lowering.apply(*(is_double ? to_whole<f64> : to_whole<f32>)[*whole], {value}, exact);
+    value = lowering.apply(*(is_double ? to_whole<f64> : to_whole<f32>)[*whole], { value }, exact);
   if (!to.is_float()) {
     const Type full{to.kind, std::max(to.bits, 32U)};
-    value = lowering.apply(*(is_double ? to_integer<f64> : to_integer<f32>)[integer_index(full)], {value});
+    value = lowering.apply(*(is_double ? to_integer<f64> : to_integer<f32>)[integer_index(full)], { value });
     return to.bits < 32 ? saturate(lowering, value, to, full) : value;
   }
   if (rectify) value = lowering.apply(basic::rectify, {value});

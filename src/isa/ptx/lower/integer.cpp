@@ -187,7 +187,7 @@ constexpr auto dot_product = [](u32 a, u32 b, u32 total, u32 signs) {
     return is_signed ? u32(lanes::extract_field<i32>(word, offset, bits))
                      : lanes::extract_field(word, offset, bits);
   };
-#pragma unroll
+#pragma GCC unroll 8
   for (u32 i = 0; i < Count; ++i)
     total += field(a, i * 32 / Count, 32 / Count, signs & 1) * field(b, i * 8, 8, signs & 2);
   return total;

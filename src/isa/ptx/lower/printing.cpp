@@ -76,7 +76,7 @@ class Recorder {
 
   /// A vector becomes a conversion for each element.
   void convert(std::string conversion) {
-    const auto has = [&](std::string_view part) { return conversion.find(part) != std::string::npos; };
+    const auto has = [&](std::string_view part) { return conversion.contains(part); };
     const bool is_real = std::string_view("aAeEfFgG").find(conversion.back()) != std::string_view::npos;
     for (const char letter : conversion)
       if (letter == '*') add(take(4));

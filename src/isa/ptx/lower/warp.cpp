@@ -150,7 +150,7 @@ void lower_reduce(Lowering& lowering, Statement& statement) {
   if (type.bits != 32 || type.is_float()) unsupported_type();
   const Ref total = lowering.exchange(
       (type.is_signed() ? reductions<i32> : reductions<u32>)[operation],
-      {lowering.read(statement.term(1), type), lowering.read(statement.term(2), word_type)}, 1);
+      { lowering.read(statement.term(1), type), lowering.read(statement.term(2), word_type) }, 1);
   lowering.write(statement.term(0), total, type);
   lowering.cost(device::CostClass::convert);
 }
