@@ -45,14 +45,16 @@ cl_int BoundLaunch::bind(u32 index, const api::LocalArgument& local) {
   return clSetKernelArg(kernel_.get(), index, local.bytes, nullptr);
 }
 
+cl_int BoundLaunch::set_handle(u32 index, const void* handle) const {
+  return clSetKernelArg(kernel_.get(), index, sizeof handle, static_cast<const void*>(&handle));
+}
+
 cl_int BoundLaunch::bind(u32 index, const api::BufferArgument& buffer) {
-  const auto set = [&](cl_mem memory) {
-    return clSetKernelArg(kernel_.get(), index, sizeof(cl_mem), static_cast<void*>(&memory));
-  };
   const std::span<std::byte> host = buffer.bytes;
-  if (host.empty()) return set(nullptr);
+  if (host.empty()) return set_handle(index, nullptr);
   for (const Buffer& other : buffers_) {
-    if (other.host.data() == host.data() && other.host.size() == host.size()) return set(other.memory.get());
+    if (!other.shape && other.host.data() == host.data() && other.host.size() == host.size())
+      return set_handle(index, other.memory.get());
   }
   // A guard could push a constant buffer past the device's limit, and no kernel writes to one.
   cl_kernel_arg_address_qualifier space = 0;
@@ -62,9 +64,39 @@ cl_int BoundLaunch::bind(u32 index, const api::BufferArgument& buffer) {
   std::vector<std::byte> guard(guarded ? guard_bytes : 0, guard_value);
   buffers_.push_back({index, host, session_.allocate(host.size() + guard.size()), std::move(guard)});
   const Buffer& added = buffers_.back();
-  write(added, 0, host);
+  fill(added);
   write(added, host.size(), added.guard);
-  return set(added.memory.get());
+  return set_handle(index, added.memory.get());
+}
+
+cl_int BoundLaunch::bind(u32 index, const api::ImageArgument& image) {
+  Buffer& added = buffers_.emplace_back(Buffer{index, image.bytes});
+  if (image.shape.geometry == engine::image::Geometry::buffer) {
+    added.memory = session_.allocate(image.bytes.size());
+    views_.push_back(create_image(session_, image, added.memory.get()));
+  } else {
+    added.memory = create_image(session_, image);
+    added.shape = image.shape;
+  }
+  fill(added);
+  return set_handle(index, (added.shape ? added.memory : views_.back()).get());
+}
+
+cl_int BoundLaunch::bind(u32 index, const api::SamplerArgument& sampler) {
+  return set_handle(index, samplers_.emplace_back(create_sampler(session_, sampler)).get());
+}
+
+void BoundLaunch::fill(const Buffer& buffer) const {
+  if (!buffer.shape) return write(buffer, 0, buffer.host);
+  write_image(session_, buffer.memory.get(), *buffer.shape, buffer.host);
+}
+
+std::vector<std::byte> BoundLaunch::contents(const Buffer& buffer) const {
+  if (!buffer.shape) return read(buffer, 0, buffer.host.size());
+  // What lies between padded rows stays as it was.
+  std::vector<std::byte> texels(buffer.host.begin(), buffer.host.end());
+  read_image(session_, buffer.memory.get(), *buffer.shape, texels);
+  return texels;
 }
 
 void BoundLaunch::write(const Buffer& buffer, u64 offset, std::span<const std::byte> bytes) const {
@@ -90,7 +122,7 @@ void BoundLaunch::collect() {
     if (const auto changed = std::ranges::mismatch(guard, buffer.guard).in1; changed != guard.end()) {
       throw OverrunError({buffer.argument, static_cast<i64>(size) + (changed - guard.begin()), 1});
     }
-    buffer.result = read(buffer, 0, size);
+    buffer.result = contents(buffer);
     if (std::memcmp(buffer.result.data(), buffer.host.data(), size) == 0)
       buffer.result = std::vector<std::byte>();
   }
@@ -98,7 +130,7 @@ void BoundLaunch::collect() {
 
 void BoundLaunch::restore() const {
   for (const Buffer& buffer : buffers_) {
-    if (!buffer.result.empty()) write(buffer, 0, buffer.host);
+    if (!buffer.result.empty()) fill(buffer);
   }
 }
 

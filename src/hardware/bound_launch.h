@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "api/launch.h"
+#include "hardware/images.h"
 #include "hardware/program.h"
 #include "hardware/session.h"
 
@@ -27,15 +29,19 @@ class BoundLaunch {
     u32 argument;
     std::span<std::byte> host;
     BufferHandle memory;
-    std::vector<std::byte> guard;   ///< What lies behind the buffer on the device.
-    std::vector<std::byte> result;  ///< Empty if the kernel left the buffer as it was.
+    std::vector<std::byte> guard;               ///< What lies behind the buffer on the device.
+    std::vector<std::byte> result;              ///< Empty if the kernel left the buffer as it was.
+    std::optional<engine::image::Shape> shape;  ///< If `memory` is an image.
   };
 
   cl_int bind(u32 index, const api::ValueArgument& value);
   cl_int bind(u32 index, const api::LocalArgument& local);
   cl_int bind(u32 index, const api::BufferArgument& buffer);
-  static cl_int bind(u32 /*index*/, const api::ImageArgument& /*image*/) { return CL_INVALID_ARG_VALUE; }
-  static cl_int bind(u32 /*index*/, const api::SamplerArgument& /*sampler*/) { return CL_INVALID_SAMPLER; }
+  cl_int bind(u32 index, const api::ImageArgument& image);
+  cl_int bind(u32 index, const api::SamplerArgument& sampler);
+  cl_int set_handle(u32 index, const void* handle) const;
+  void fill(const Buffer& buffer) const;
+  std::vector<std::byte> contents(const Buffer& buffer) const;
   void write(const Buffer& buffer, u64 offset, std::span<const std::byte> bytes) const;
   std::vector<std::byte> read(const Buffer& buffer, u64 offset, u64 bytes) const;
 
@@ -43,6 +49,8 @@ class BoundLaunch {
   KernelHandle kernel_;
   Grid grid_;
   std::vector<Buffer> buffers_;
+  std::vector<BufferHandle> views_;  ///< Images that lie in one of the buffers.
+  std::vector<SamplerHandle> samplers_;
 };
 
 }  // namespace wavegrind::hardware

@@ -83,7 +83,6 @@ Measurement measure_request(api::Request request, const Device& device, const Ti
   const std::optional<api::SimFile> sim = api::unwrap_sim(request);
   const Program program = Program::from_file(device, request.file, request.build);
   const loader::Kernel kernel = choose_kernel(program, request.kernel);
-  refuse_images(kernel);
   request.kernel = kernel.name;
   if (sim) request.launch = api::merged(kernel, request.launch, api::launch_options(*sim, kernel));
   api::check_saves(request.saves, kernel, request.launch);

@@ -20,6 +20,10 @@ std::string_view reason(cl_int status) {
     case CL_INVALID_KERNEL_NAME: return "the program has no such kernel";
     case CL_INVALID_BINARY: return "the binary is not for this device";
     case CL_INVALID_BUILD_OPTIONS: return "its compiler refuses the build options";
+    case CL_IMAGE_FORMAT_NOT_SUPPORTED:
+    case CL_INVALID_IMAGE_FORMAT_DESCRIPTOR: return "the device lacks this format";
+    case CL_INVALID_IMAGE_SIZE: return "the image is larger than the device allows";
+    case CL_INVALID_SAMPLER:
     case CL_INVALID_MEM_OBJECT:
     case CL_INVALID_ARG_VALUE: return "the argument is of another kind";
     case CL_INVALID_ARG_SIZE: return "the argument has another size";

@@ -119,13 +119,4 @@ loader::Kernel describe_kernel(const Program& program, const std::string& name) 
   return kernel;
 }
 
-void refuse_images(const loader::Kernel& kernel) {
-  for (const loader::Argument& argument : kernel.arguments) {
-    if (argument.kind != loader::ArgumentKind::image && argument.kind != loader::ArgumentKind::sampler)
-      continue;
-    throw InputError(fmt::format("argument `{}` is an image or a sampler, which a real device is not given",
-                                 argument.name));
-  }
-}
-
 }  // namespace wavegrind::hardware

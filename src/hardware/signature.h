@@ -12,7 +12,4 @@ namespace wavegrind::hardware {
 /// may tell nothing of the arguments: `declares_arguments` is then false.
 loader::Kernel describe_kernel(const Program& program, const std::string& name);
 
-/// Throws InputError if the kernel takes an image or a sampler.
-void refuse_images(const loader::Kernel& kernel);
-
 }  // namespace wavegrind::hardware

@@ -92,7 +92,6 @@ class Bench {
           launch.arguments[i].empty() && i < shared.size() ? shared[i] : launch.arguments[i];
       options.arguments.push_back({std::to_string(i), files_.argument(value)});
     }
-    hardware::refuse_images(kernel);
     const api::Draft draft =
         api::Drafter({}, kernel, options)
             .draft({.local = grid.local,

@@ -9,6 +9,7 @@
 namespace wavegrind::hardware {
 namespace {
 
+using namespace engine::image;
 using loader::ArgumentKind;
 using testing::ElementsAre;
 using testing::FieldsAre;
@@ -79,6 +80,32 @@ TEST(Run, SharesABufferThatIsGivenTwice) {
   std::vector<i32> values{1, 2, 3};
   run(program(), "add", {three_items, {buffer(values), buffer(values)}});
   EXPECT_THAT(values, ElementsAre(102, 104, 106));
+}
+
+api::Argument image(std::vector<i32>& texels, const Shape& shape) {
+  return api::ImageArgument{
+      std::as_writable_bytes(std::span(texels)), {ChannelOrder::r, ChannelType::sint32}, shape};
+}
+
+TEST(Run, PassesEveryKindOfImage) {
+  const Program reader = Program::from_source(Device("pocl"), R"(
+    kernel void k(write_only image2d_t out, image1d_buffer_t a, image1d_t b, image1d_array_t c, image2d_t d,
+                  image2d_array_t e, image3d_t f, sampler_t sampler) {
+      write_imagei(out, (int2)(0, 0), read_imagei(a, 11));
+      write_imagei(out, (int2)(1, 0), read_imagei(b, sampler, 1.3f));
+      write_imagei(out, (int2)(2, 0), read_imagei(c, (int2)(1, 2)));
+      write_imagei(out, (int2)(0, 1), read_imagei(d, (int2)(1, 1)));
+      write_imagei(out, (int2)(1, 1), read_imagei(e, (int4)(0, 2, 1, 0)));
+      write_imagei(out, (int2)(2, 1), read_imagei(f, (int4)(1, 0, 1, 0)));
+    })");
+  std::vector<i32> in{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, out(7, -1);
+  run(reader, "k",
+      {.arguments = {image(out, {Geometry::d2, {3, 2, 1}, 16}), image(in, {Geometry::buffer, {12, 1, 1}}),
+                     image(in, {Geometry::d1, {12, 1, 1}}), image(in, {Geometry::d1_array, {4, 3, 1}}),
+                     image(in, {Geometry::d2, {4, 3, 1}}), image(in, {Geometry::d2_array, {2, 3, 2}}),
+                     image(in, {Geometry::d3, {2, 3, 2}}),
+                     Sampler{.normalized = true, .addressing = Addressing::repeat}}});
+  EXPECT_THAT(out, ElementsAre(11, 3, 9, -1, 5, 10, 7));
 }
 
 TEST(Run, NoticesAWritePastTheEnd) {
