@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstring>
 
+#include "support/large_files.h"
+
 namespace wavegrind::api {
 namespace {
 
@@ -27,6 +29,15 @@ bool are_close(double a, double b, double floor, double tolerance) {
   return std::abs(a - b) <= tolerance * std::max({std::abs(a), std::abs(b), floor});
 }
 
+bool hold_the_same(const FileFill& a, const FileFill& b, u64 bytes) {
+  constexpr u64 piece = 1 << 20;
+  if (a == b) return true;
+  for (u64 done = 0; done < bytes; done += piece) {
+    if (a.file->read(a.offset + done, piece) != b.file->read(b.offset + done, piece)) return false;
+  }
+  return a.big_endian == b.big_endian;
+}
+
 }  // namespace
 
 bool start_alike(const ArgumentRecipe& a, const ArgumentRecipe& b) {
@@ -37,6 +48,8 @@ bool start_alike(const ArgumentRecipe& a, const ArgumentRecipe& b) {
   const auto *pattern = std::get_if<PatternFill>(&x.fill), *other = std::get_if<PatternFill>(&y.fill);
   if (x.bytes != y.bytes) return false;
   if (pattern != nullptr && other != nullptr) return *pattern->bytes == *other->bytes;
+  const auto *file = std::get_if<FileFill>(&x.fill), *other_file = std::get_if<FileFill>(&y.fill);
+  if (file != nullptr && other_file != nullptr) return hold_the_same(*file, *other_file, x.bytes);
   return x.fill == y.fill && (x.type == y.type || std::holds_alternative<ZeroFill>(x.fill));
 }
 

@@ -8,7 +8,6 @@
 #include "api/arguments/options.h"
 #include "api/arguments/value.h"
 #include "support/error.h"
-#include "support/files.h"
 
 namespace wavegrind::api {
 
@@ -33,7 +32,7 @@ void save_outputs(std::span<const Setting> saves, const loader::Kernel& kernel, 
                   const LaunchData& data) {
   for (const Setting& save : saves) {
     const size_t position = find_argument(kernel, save.name);
-    write_file(save.value, format_npy(*recipe.arguments[position].buffer(), data.buffer(position)));
+    write_npy(save.value, *recipe.arguments[position].buffer(), data.buffer(position));
   }
 }
 

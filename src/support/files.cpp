@@ -1,6 +1,8 @@
 #include "support/files.h"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <cstdio>
@@ -11,6 +13,7 @@
 
 #include "support/error.h"
 #include "support/interruption.h"
+#include "support/large_files.h"
 #include "support/text.h"
 
 namespace wavegrind {
@@ -30,12 +33,14 @@ File create(const fs::path& path, const std::string& shown) {
   return file;
 }
 
-void write_all(File file, std::string_view bytes, const std::string& path) {
+void write_all(File file, std::initializer_list<std::string_view> parts, const std::string& path) {
   constexpr size_t piece_bytes = 16 << 20;
-  for (size_t done = 0; done < bytes.size(); done += piece_bytes) {
-    throw_if_interrupted();
-    const std::string_view piece = bytes.substr(done, piece_bytes);
-    if (std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) throw failure("write", path, errno);
+  for (const std::string_view bytes : parts) {
+    for (size_t done = 0; done < bytes.size(); done += piece_bytes) {
+      throw_if_interrupted();
+      const std::string_view piece = bytes.substr(done, piece_bytes);
+      if (std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) throw failure("write", path, errno);
+    }
   }
   if (std::fclose(file.release()) != 0) throw failure("write", path, errno);
 }
@@ -50,6 +55,12 @@ std::optional<fs::path> replaceable_file(fs::path path) {
     if (fs::canonical(path.parent_path(), error).native().starts_with("/proc/")) return std::nullopt;
   }
   return path;
+}
+
+i64 time_of_change(std::FILE* file) {
+  struct stat status{};
+  fstat(fileno(file), &status);
+  return status.st_mtim.tv_sec % 1'000'000'000 * 1'000'000'000 + status.st_mtim.tv_nsec;
 }
 
 }  // namespace
@@ -77,6 +88,43 @@ std::string read_file(const std::string& path, u64 limit) {
   return bytes;
 }
 
+InputFile::InputFile(const std::string& path, u64 limit) : path_(path) {
+  // A launch may have a thousand buffers, and a process as many open files.
+  constexpr u64 most_held = 4 << 20;
+  std::error_code unknown_size;
+  size_ = fs::file_size(path, unknown_size);
+  if (unknown_size || size_ <= most_held || size_ > limit) {
+    held_ = read_file(path, limit);
+    size_ = held_.size();
+    return;
+  }
+  open_ = File(std::fopen(path.c_str(), "rbe"), std::fclose);
+  if (!open_) throw failure("read", path, errno);
+  modified_ = time_of_change(open_.get());
+}
+
+void InputFile::read(u64 offset, u64 count, void* to) const {
+  auto* const start = static_cast<char*>(to);
+  if (!open_) {
+    held_.copy(start, count, offset);
+    return;
+  }
+  for (u64 done = 0; done < count;) {
+    const ssize_t got =
+        pread(fileno(open_.get()), start + done, count - done, static_cast<off_t>(offset + done));
+    if (got < 0) throw failure("read", path_, errno);
+    if (got == 0 || time_of_change(open_.get()) != modified_)
+      throw InputError(path_ + " was changed while it was in use");
+    done += got;
+  }
+}
+
+std::string InputFile::read(u64 offset, u64 count) const {
+  std::string bytes(std::min(count, size_ - offset), '\0');
+  read(offset, bytes.size(), bytes.data());
+  return bytes;
+}
+
 std::string clean_text(std::string_view bytes, const std::string& path) {
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     throw InputError(fmt::format("{} is saved as UTF-16: save it as UTF-8", path));
@@ -92,9 +140,11 @@ std::string clean_text(std::string_view bytes, const std::string& path) {
   return text;
 }
 
-void write_file(const std::string& path, std::string_view bytes) {
+void write_file(const std::string& path, std::string_view bytes) { write_file(path, {}, bytes); }
+
+void write_file(const std::string& path, std::string_view head, std::string_view body) {
   const std::optional<fs::path> target = replaceable_file(path);
-  if (!target) return write_all(create(path, path), bytes, path);
+  if (!target) return write_all(create(path, path), {head, body}, path);
   // A process id would not do for a name, since containers that share a folder repeat them.
   std::random_device random;
   const fs::path draft = target->parent_path() / fmt::format(".wavegrind-{:08x}{:08x}", random(), random());
@@ -104,7 +154,7 @@ void write_file(const std::string& path, std::string_view bytes) {
     File file = create(draft, path);
     if (const fs::file_status old = fs::status(*target, error); fs::exists(old))
       fs::permissions(draft, old.permissions() & fs::perms::all, error);
-    write_all(std::move(file), bytes, path);
+    write_all(std::move(file), {head, body}, path);
     if (std::rename(draft.c_str(), target->c_str()) != 0) throw failure("write", path, errno);
   } catch (const InputError&) {
     fs::remove(draft, error);

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <filesystem>
 #include <map>
 #include <random>
 
@@ -9,6 +10,7 @@
 #include "api/arguments/npy.h"
 #include "api/arguments/options.h"
 #include "api/arguments/typedefs.h"
+#include "api/buffer_comparison.h"
 #include "api/sim_file.h"
 #include "support/error.h"
 #include "toolchain/process.h"
@@ -231,6 +233,29 @@ TEST(Arguments, RefuseTablesAndArchivesUnlessTheKernelTakesBytes) {
   }
   EXPECT_THAT(read("float*", "a.bin", "1,2\n"), ElementsAre('1', ',', '2', '\n'));
   EXPECT_THAT(read("uint*", "a.txt", "word"), ElementsAre('w', 'o', 'r', 'd'));
+}
+
+TEST(Npy, ALargeFileIsReadAgainUnlessItWasRewritten) {
+  const toolchain::TemporaryFolder folder;
+  const std::string file = npy("'>u2'", "(4194304,)", std::string((8 << 20) - 2, '\0') + "\1\2");
+  const std::string path = folder.write("large.npy", file);
+  const auto open = [&] {
+    return Recipe{.arguments = {parse_argument(kernel_of("ushort*"), 0, "@" + path)}};
+  };
+  const auto last = [](const Recipe& recipe) {
+    return static_cast<int>(LaunchData(recipe).buffer(0).back());
+  };
+  const Recipe first = open();
+  EXPECT_EQ(last(first), 1);
+  folder.write("other.npy", file.substr(0, file.size() - 2) + "\3\4");
+  std::filesystem::rename(folder.path("other.npy"), path);  // As --save does.
+  EXPECT_EQ(last(first), 1);
+  const Recipe second = open();
+  EXPECT_EQ(last(second), 3);
+  EXPECT_TRUE(start_alike(second.arguments[0], open().arguments[0]));
+  EXPECT_FALSE(start_alike(second.arguments[0], first.arguments[0]));
+  std::filesystem::resize_file(path, 100);
+  EXPECT_THAT([&] { last(second); }, ThrowsMessage<InputError>(HasSubstr("changed while it was in use")));
 }
 
 TEST(Npy, IsWrittenAsNumpyDoes) {

@@ -8,8 +8,8 @@
 #include <map>
 #include <random>
 
+#include "api/arguments/fill.h"
 #include "api/arguments/image.h"
-#include "api/arguments/npy.h"
 #include "api/arguments/value.h"
 #include "api/profiler.h"
 #include "device/catalog.h"
@@ -434,8 +434,10 @@ TEST(ImageOptions, AreGuessedReadAndSaved) {
   profile_request(request);
   const loader::Argument declared{.type = "image2d_t", .kind = loader::ArgumentKind::image};
   const auto saved = std::get<BufferRecipe>(parse_value("image:32x16:rg8:@" + file, &declared, 0));
-  EXPECT_THAT(parse_npy(read_file(file, 1 << 20)).shape, ElementsAre(16, 32, 2));
-  EXPECT_THAT(*std::get<PatternFill>(saved.fill).bytes, testing::EndsWith("\xfe\xfd\xfe\xfd"));
+  EXPECT_THAT(std::get<BufferRecipe>(parse_value('@' + file, nullptr, 0)).shape, ElementsAre(16, 32, 2));
+  std::string texels(saved.bytes, '\0');
+  fill_buffer(saved, std::as_writable_bytes(std::span(texels)));
+  EXPECT_THAT(texels, testing::EndsWith("\xfe\xfd\xfe\xfd"));
   for (const std::string& bad : std::vector<std::string>{
            "image:16x32:rg8:@" + file, "image:32x16:r16:@" + file, "image:32:r8", "image:0x4:r8",
            "image:16385x1:r8", "image:4x4:rgb8", "image:4x4:bgra32f", "image:4x4", "float:16"}) {

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "support/large_files.h"
+
 namespace wavegrind::api {
 namespace {
 
@@ -95,6 +97,13 @@ void fill_with(const PatternFill& fill, Scalar /*type*/, std::span<std::byte> me
     std::memcpy(memory.data() + done, memory.data(), count);
     done += count;
   }
+}
+
+void fill_with(const FileFill& fill, Scalar type, std::span<std::byte> memory) {
+  fill.file->read(fill.offset, memory.size(), memory.data());
+  if (!fill.big_endian) return;
+  for (; memory.size() >= type.bytes; memory = memory.subspan(type.bytes))
+    std::ranges::reverse(memory.first(type.bytes));
 }
 
 void fill_with(ZeroFill /*fill*/, Scalar /*type*/, std::span<std::byte> /*memory*/) {}

@@ -2,10 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cstring>
-
 #include "support/error.h"
+#include "support/large_files.h"
 #include "support/text.h"
 
 namespace wavegrind::api {
@@ -53,22 +51,34 @@ void check_size(const BufferRecipe& buffer) {
   }
 }
 
+std::string header_of(const BufferRecipe& recipe) {
+  const std::vector<u64> shape = recipe.shape.empty() ? std::vector{recipe.count()} : recipe.shape;
+  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
+                                   recipe.type.bytes == 1 ? '|' : '<', static_cast<char>(recipe.type.kind),
+                                   recipe.type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  constexpr size_t preamble = 10;
+  header.resize(round_up(preamble + header.size() + 1, 64) - preamble, ' ');
+  header.back() = '\n';
+  std::string file(magic);
+  file += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
+  return file + header;
+}
+
 }  // namespace
 
-bool is_npy(std::string_view file) { return file.starts_with(magic); }
+bool is_npy(const InputFile& file) { return file.read(0, magic.size()) == magic; }
 
-BufferRecipe parse_npy(std::string file) {
-  if (!is_npy(file)) throw InputError("this is not a NumPy file: save it with numpy.save");
-  if (file.size() < 12) refuse_damaged();
-  const size_t length_bytes = file[6] == 1 ? 2 : 4;
+BufferRecipe parse_npy(const std::shared_ptr<const InputFile>& file) {
+  if (!is_npy(*file)) throw InputError("this is not a NumPy file: save it with numpy.save");
+  if (file->size() < 12) refuse_damaged();
+  const size_t length_bytes = file->read(6, 1)[0] == 1 ? 2 : 4;
   u32 length = 0;
-  std::memcpy(&length, file.data() + 8, length_bytes);
-  const size_t data_start = 8 + length_bytes + length;
-  if (data_start > file.size()) refuse_damaged();
-  const std::string header = file.substr(8 + length_bytes, length);
-  file.erase(0, data_start);
+  file->read(8, length_bytes, &length);
+  FileFill fill{file, 8 + length_bytes + length};
+  if (fill.offset > file->size()) refuse_damaged();
+  const std::string header = file->read(8 + length_bytes, length);
 
-  BufferRecipe buffer{.type = uchar_type, .bytes = file.size()};
+  BufferRecipe buffer{.type = uchar_type, .bytes = file->size() - fill.offset};
   for (const std::string_view size : split(enclosed(value_of(header, "shape"), '(', ')'), ',')) {
     if (!trim(size).empty()) buffer.shape.push_back(parse_scalar(trim(size), ulong_type));
   }
@@ -86,27 +96,18 @@ BufferRecipe parse_npy(std::string file) {
     const std::string_view description = enclosed(value, '\'', '\'');
     read_type(description, buffer);
     check_size(buffer);
-    if (description.starts_with('>')) {
-      for (auto at = file.begin(); at != file.end(); at += buffer.type.bytes)
-        std::reverse(at, at + buffer.type.bytes);
-    }
+    fill.big_endian = description.starts_with('>');
   }
-  buffer.fill = PatternFill{std::make_shared<const std::string>(std::move(file))};
+  buffer.fill = std::move(fill);
   return buffer;
 }
 
 std::string format_npy(const BufferRecipe& recipe, std::span<const std::byte> data) {
-  const std::vector<u64> shape = recipe.shape.empty() ? std::vector{recipe.count()} : recipe.shape;
-  std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                   recipe.type.bytes == 1 ? '|' : '<', static_cast<char>(recipe.type.kind),
-                                   recipe.type.bytes, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
-  constexpr size_t preamble = 10;
-  header.resize(round_up(preamble + header.size() + 1, 64) - preamble, ' ');
-  header.back() = '\n';
-  std::string file(magic);
-  file += {1, 0, static_cast<char>(header.size()), static_cast<char>(header.size() >> 8)};
-  file += header;
-  return file.append(reinterpret_cast<const char*>(data.data()), data.size());
+  return header_of(recipe).append(reinterpret_cast<const char*>(data.data()), data.size());
+}
+
+void write_npy(const std::string& path, const BufferRecipe& recipe, std::span<const std::byte> data) {
+  write_file(path, header_of(recipe), {reinterpret_cast<const char*>(data.data()), data.size()});
 }
 
 }  // namespace wavegrind::api

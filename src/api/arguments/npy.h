@@ -3,19 +3,19 @@
 
 #include <span>
 #include <string>
-#include <string_view>
 
 #include "api/arguments/recipe.h"
 
 namespace wavegrind::api {
 
-bool is_npy(std::string_view file);
+bool is_npy(const InputFile& file);
 
-/// A buffer that holds the array of a file's bytes. Records are read as bytes, and complex numbers as pairs.
+/// A buffer that holds a file's array. Records are read as bytes, and complex numbers as pairs.
 /// Throws InputError.
-BufferRecipe parse_npy(std::string file);
+BufferRecipe parse_npy(const std::shared_ptr<const InputFile>& file);
 
 /// A file of `data`, with the recipe's type and shape.
 std::string format_npy(const BufferRecipe& recipe, std::span<const std::byte> data);
+void write_npy(const std::string& path, const BufferRecipe& recipe, std::span<const std::byte> data);
 
 }  // namespace wavegrind::api

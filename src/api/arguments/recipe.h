@@ -9,6 +9,10 @@
 #include "api/arguments/scalar.h"
 #include "api/launch.h"
 
+namespace wavegrind {
+class InputFile;
+}
+
 namespace wavegrind::api {
 
 struct ZeroFill {
@@ -35,7 +39,15 @@ struct PatternFill {
   bool operator==(const PatternFill&) const = default;
 };
 
-using Fill = std::variant<ZeroFill, RangeFill, RandomFill, PatternFill>;
+/// The rest of a file from `offset` on, which is as long as the buffer.
+struct FileFill {
+  std::shared_ptr<const InputFile> file;
+  u64 offset = 0;
+  bool big_endian = false;
+  bool operator==(const FileFill&) const = default;
+};
+
+using Fill = std::variant<ZeroFill, RangeFill, RandomFill, PatternFill, FileFill>;
 
 struct ImageRecipe {
   engine::image::Format format;

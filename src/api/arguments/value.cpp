@@ -11,7 +11,7 @@
 #include "api/arguments/npy.h"
 #include "engine/addresses.h"
 #include "support/error.h"
-#include "support/files.h"
+#include "support/large_files.h"
 #include "support/text.h"
 
 namespace wavegrind::api {
@@ -95,11 +95,11 @@ void check_array_type(Scalar array, Scalar pointee) {
 }
 
 /// An archive of arrays or a table in text is not the numbers that it holds.
-void check_is_raw(const std::string& path, std::string_view file) {
+void check_is_raw(const std::string& path, std::string_view start) {
   const std::string name = lower_case(path);
   const bool is_table = name.ends_with(".csv") || name.ends_with(".tsv") ||
                         (name.ends_with(".txt") &&
-                         file.find_first_not_of("0123456789+-.eE,; \t\r\n\ufeff") == std::string_view::npos);
+                         start.find_first_not_of("0123456789+-.eE,; \t\r\n\ufeff") == std::string_view::npos);
   if (!is_table && !name.ends_with(".npz")) return;
   throw InputError(fmt::format(
       "{} would be read as noise: save one array with numpy.save, or name the file .bin to pass its bytes",
@@ -107,13 +107,12 @@ void check_is_raw(const std::string& path, std::string_view file) {
 }
 
 BufferRecipe read_buffer(const std::string& path, const std::optional<VectorType>& pointee) {
-  std::string file = read_file(path, max_file_bytes);
-  if (!is_npy(file) && !lower_case(path).ends_with(".npy")) {
-    if (!pointee || pointee->scalar.bytes > 1) check_is_raw(path, file);
-    const u64 bytes = file.size();
-    return untyped_buffer(bytes, PatternFill{std::make_shared<const std::string>(std::move(file))}, pointee);
+  const auto file = std::make_shared<const InputFile>(path, max_file_bytes);
+  if (!is_npy(*file) && !lower_case(path).ends_with(".npy")) {
+    if (!pointee || pointee->scalar.bytes > 1) check_is_raw(path, file->read(0, 1 << 20));
+    return untyped_buffer(file->size(), FileFill{file}, pointee);
   }
-  BufferRecipe buffer = parse_npy(std::move(file));
+  BufferRecipe buffer = parse_npy(file);
   check_count(buffer.count(), buffer.type);
   if (pointee) check_array_type(buffer.type, pointee->scalar);
   return buffer;
