@@ -1,5 +1,6 @@
 // Six kinds of kernel, written as their authors would write them. In each, the work grows with the grid.
 #include "sha1.h"
+#include "untuned.cl"
 
 kernel void stream(global float* out, global const float* a, global const float* b, float scale) {
   const size_t i = get_global_id(0);
@@ -57,5 +58,3 @@ kernel void gather(global uint* out, global const uint* table, global const uint
   for (uint k = 0; k < count; ++k) sum += table[indices[k * items + i]];
   out[i] = sum;
 }
-
-kernel void empty(global uint* out) {}

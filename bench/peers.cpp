@@ -13,9 +13,7 @@ hardware::Program build_on(std::string_view platform) {
   return hardware::Program::from_file(hardware::Device(platform), kernel_file);
 }
 
-}  // namespace
-
-Peers open_peers(u32 threads) {
+Peers build_peers(u32 threads) {
   // Debian's Oclgrind does not register its driver with the loader.
   const toolchain::TemporaryFolder vendors;
   vendors.write("oclgrind.icd", "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n");
@@ -24,6 +22,14 @@ Peers open_peers(u32 threads) {
   for (const char* name : {"POCL_MAX_PTHREAD_COUNT", "OCLGRIND_NUM_THREADS"})
     setenv(name, std::to_string(threads).c_str(), 1);
   return {build_on("Portable Computing Language"), build_on("Oclgrind")};
+}
+
+}  // namespace
+
+const Peers& open_peers(u32 threads) {
+  // Never destroyed: the drivers' own destructors may run first.
+  static const Peers& peers = *std::make_unique<Peers>(build_peers(threads)).release();
+  return peers;
 }
 
 }  // namespace wavegrind::bench

@@ -11,7 +11,7 @@ struct Peers {
   hardware::Program oclgrind;
 };
 
-/// It must come before any other use of OpenCL in the process.
-Peers open_peers(u32 threads);
+/// The first call must come before any other use of OpenCL in the process, and sets the threads.
+const Peers& open_peers(u32 threads);
 
 }  // namespace wavegrind::bench

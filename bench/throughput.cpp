@@ -1,136 +1,165 @@
 #include "bench/throughput.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
-#include <stdexcept>
+#include <utility>
 
-#include "api/build.h"
 #include "bench/host_hash.h"
 #include "bench/peers.h"
-#include "bench/stopwatch.h"
-#include "device/catalog.h"
+#include "bench/simulation.h"
+#include "bench/table.h"
 #include "hardware/run.h"
-#include "profile/totals.h"
 
 namespace wavegrind::bench {
 namespace {
 
-struct Simulated {
-  api::LaunchData data;
-  Seconds seconds;
-  u64 instructions = 0;
+/// A launch, as a peer left it.
+struct Reference {
+  std::string_view peer;
+  api::Recipe recipe;
+  api::LaunchData data{recipe};
+  double seconds = 0;
 };
 
-struct Ratios {
-  double threads = 1;   ///< Our speed over that with one thread.
-  double oclgrind = 1;  ///< Our speed over Oclgrind's.
-  double pocl = 1;      ///< Our time over PoCL's.
+/// Our speed over Oclgrind's.
+struct Speed {
+  double large = 1;
+  double small = 1;
 };
 
-class Bench {
- public:
-  explicit Bench(const Settings& settings)
-      : settings_(settings),
-        device_(device::load_device(settings.device)),
-        build_(api::build_file(kernel_file, device_.target)) {}
-
-  Simulated simulate(const Workload& workload, u32 items, u32 threads, u32 runs) const {
-    api::Simulator simulator(build_.module, api::find_kernel(*build_.module, workload.kernel), device_,
-                             {threads, settings_.host.simd});
-    Simulated result{api::LaunchData(workload.recipe(items))};
-    result.seconds = fastest_of(runs, [&] {
-      const profile::Launch launch = simulator.run(result.data.launch()).profile;
-      if (launch.fault) throw std::runtime_error(launch.fault->message);
-      result.instructions = profile::launch_total(launch)[profile::Counter::instructions];
-    });
-    return result;
-  }
-
-  Ratios compare(const Workload& workload, const Simulated& ours, const Peers& peers) const {
-    const double wall = ours.seconds.wall;
-    const double one_thread = settings_.host.threads == 1
-                                  ? wall
-                                  : simulate(workload, workload.items, 1, settings_.runs).seconds.wall;
-    return {one_thread / wall, oclgrind_seconds(workload, peers) / wall,
-            wall / pocl_seconds(workload, ours, peers)};
-  }
-
- private:
-  /// Scaled from a smaller launch.
-  double oclgrind_seconds(const Workload& workload, const Peers& peers) const {
-    const u32 items =
-        std::min<u64>(workload.items, workload.oclgrind_items * divide_up(settings_.host.threads, 2));
-    const api::Recipe recipe = workload.recipe(items);
-    const api::LaunchData data(recipe);
-    const double microseconds = hardware::run(peers.oclgrind, workload.kernel, data.launch());
-    check_same_output(recipe, simulate(workload, items, settings_.host.threads, 1).data, data, "Oclgrind");
-    return microseconds / 1e6 * workload.items / items;
-  }
-
-  double pocl_seconds(const Workload& workload, const Simulated& ours, const Peers& peers) const {
-    const api::Recipe recipe = workload.recipe(workload.items);
-    const api::LaunchData data(recipe);
-    const hardware::Timing timing =
-        hardware::measure(peers.pocl, workload.kernel, data.launch(), {.runs = settings_.runs});
-    check_same_output(recipe, ours.data, data, "PoCL");
-    return timing.fastest / 1e6;
-  }
-
-  const Settings& settings_;
-  device::Device device_;
-  api::Build build_;
+struct Figures {
+  std::vector<Speed> speeds;  ///< On each device. The rest are of the first.
+  double over_pocl = 1;
+  double over_one_thread = 1;
+  double nanoseconds = 1;  ///< Of the CPU, for a wave's instruction.
 };
 
-std::string against_host_simd(const Workload& workload, const Simulated& ours, const Settings& settings) {
-  const api::Recipe recipe = workload.recipe(workload.items);
-  const api::LaunchData data(recipe);
-  auto* out = reinterpret_cast<u32*>(std::get<api::BufferArgument>(data.launch().arguments[0]).bytes.data());
-  const double seconds =
-      time_host_hash({out, workload.items}, hash_rounds, settings.host.threads, settings.runs);
-  check_same_output(recipe, ours.data, data, "the host");
-  return fmt::format("hash: {:.1f}x the {:.1f} ms of the same code as host SIMD\n",
-                     ours.seconds.wall / seconds, seconds * 1e3);
+double nanoseconds_each(const Simulated& ours) {
+  return ours.seconds.processor * 1e9 / static_cast<double>(ours.instructions);
 }
 
-void print(const Ratios& ratios) {
-  fmt::print("{:>11.2f}x{:>11.0f}x{:>11.1f}x", ratios.threads, ratios.oclgrind, ratios.pocl);
+/// Throws unless the output is the peer's.
+Simulated simulate_like(const Reference& reference, const Workload& workload, const std::string& device,
+                        const api::HostOptions& host, u32 runs) {
+  Simulated ours = simulate(workload.kernel, reference.recipe, device, host, runs);
+  check_same_output(reference.recipe, ours.data, reference.data, reference.peer);
+  return ours;
+}
+
+std::string beside_host_simd(const Reference& pocl, double seconds, const Settings& settings) {
+  const api::LaunchData host(pocl.recipe);
+  const std::span<std::byte> bytes = std::get<api::BufferArgument>(host.launch().arguments[0]).bytes;
+  const double simd = time_host_hash({reinterpret_cast<u32*>(bytes.data()), bytes.size() / sizeof(u32)},
+                                     hash_rounds, settings.host.threads, settings.runs);
+  check_same_output(pocl.recipe, host, pocl.data, pocl.peer);
+  return fmt::format("\n`hash` takes {} the {} of the same code as host SIMD.\n", times(seconds / simd),
+                     milliseconds(simd));
+}
+
+Figures compare(const Workload& workload, const Settings& settings, std::string& notes) {
+  const Peers& peers = open_peers(settings.host.threads);
+  const u32 few =
+      std::min<u64>(workload.items, workload.oclgrind_items * divide_up(settings.host.threads, 2));
+  Reference small{"Oclgrind", workload.recipe(few)}, large{"PoCL", workload.recipe(workload.items)};
+  small.seconds = hardware::run(peers.oclgrind, workload.kernel.name, small.data.launch()) / 1e6;
+  large.seconds =
+      hardware::measure(peers.pocl, workload.kernel.name, large.data.launch(), {.runs = settings.runs})
+          .fastest /
+      1e6;
+
+  Figures figures;
+  for (const std::string& device : settings.devices) {
+    const Simulated ours = simulate_like(large, workload, device, settings.host, settings.runs);
+    const double seconds = ours.seconds.wall;
+    figures.speeds.push_back(
+        {small.seconds * workload.items / few / seconds,
+         small.seconds / simulate_like(small, workload, device, settings.host, settings.runs).seconds.wall});
+    if (figures.speeds.size() > 1) continue;
+    figures.over_pocl = seconds / large.seconds;
+    figures.nanoseconds = nanoseconds_each(ours);
+    api::HostOptions single = settings.host;
+    if (std::exchange(single.threads, 1) > 1)
+      figures.over_one_thread =
+          simulate_like(large, workload, device, single, settings.runs).seconds.wall / seconds;
+    if (workload.name == "hash") notes = beside_host_simd(large, seconds, settings);
+  }
+  return figures;
+}
+
+Figures geometric_means(std::span<const Figures> rows) {
+  Figures means{std::vector<Speed>(rows.front().speeds.size())};
+  const auto add = [&](double& mean, double value) {
+    mean *= std::pow(value, 1.0 / static_cast<double>(rows.size()));
+  };
+  for (const Figures& row : rows) {
+    for (size_t i = 0; i < row.speeds.size(); ++i) {
+      add(means.speeds[i].large, row.speeds[i].large);
+      add(means.speeds[i].small, row.speeds[i].small);
+    }
+    for (const auto field : {&Figures::over_pocl, &Figures::over_one_thread, &Figures::nanoseconds})
+      add(means.*field, row.*field);
+  }
+  return means;
+}
+
+void print_figures(const std::string& name, const Figures& figures) {
+  Row row{name};
+  for (const Speed& speed : figures.speeds)
+    row.push_back(fmt::format("{} ({})", times(speed.large), times(speed.small)));
+  row.insert(row.end(),
+             {times(figures.over_pocl), times(figures.over_one_thread), figure(figures.nanoseconds)});
+  print_row(row);
+}
+
+void report_alone(std::string_view title, std::span<const Workload> workloads, const Settings& settings) {
+  print_head(title, {"Kernel", "Device", "Wave instructions", "Time", "CPU ns an instruction"});
+  for (const Workload& workload : workloads) {
+    for (const std::string& device : settings.devices) {
+      const Simulated ours =
+          simulate(workload.kernel, workload.recipe(workload.items), device, settings.host, settings.runs);
+      print_row({code(workload.name), code(device),
+                 figure(static_cast<double>(ours.instructions) / 1e6) + 'M', milliseconds(ours.seconds.wall),
+                 figure(nanoseconds_each(ours))});
+    }
+  }
 }
 
 }  // namespace
 
-void report_throughput(std::span<const Workload> workloads, const Settings& settings) {
-  const Bench bench(settings);
-  std::optional<Peers> peers;
-  if (!settings.alone) peers = open_peers(settings.host.threads);
-
-  fmt::print("{:12}{:>13}{:>9}{:>13}", "", "wave", "", "CPU ns per");
-  if (peers) fmt::print("{:>12}{:>12}{:>12}", "speed over", "speed over", "time over");
-  fmt::print("\n{:12}{:>13}{:>9}{:>13}", "kernel", "instructions", "ms", "instruction");
-  if (peers) fmt::print("{:>12}{:>12}{:>12}", "1 thread", "Oclgrind", "PoCL");
-  fmt::print("\n");
-
-  Ratios mean;
+void report_throughput(std::string_view title, std::span<const Workload> workloads,
+                       const Settings& settings) {
+  if (workloads.empty()) return;
+  if (settings.alone) return report_alone(title, workloads, settings);
+  Row head{"Kernel"};
+  for (const std::string& device : settings.devices) head.push_back(code(device));
+  head.insert(head.end(), {"Time over PoCL", fmt::format("{} threads over one", settings.host.threads),
+                           "CPU ns an instruction"});
+  print_head(fmt::format("{}: speed over Oclgrind, with the small launch in brackets", title), head);
+  std::vector<Figures> rows;
   std::string notes;
+  for (const Workload& workload : workloads)
+    print_figures(code(workload.name), rows.emplace_back(compare(workload, settings, notes)));
+  print_figures("Geometric mean", geometric_means(rows));
+  fmt::print("{}", notes);
+}
+
+void report_long_runs(std::span<const Workload> workloads, const Settings& settings) {
+  if (workloads.empty()) return;
+  if (settings.alone) return report_alone("Long runs", workloads, settings);
+  Row head{"Kernel", "PoCL"};
+  for (const std::string& device : settings.devices) head.push_back(code(device));
+  print_head("Long runs: time over PoCL's, from one run of each", head);
   for (const Workload& workload : workloads) {
-    const Simulated ours = bench.simulate(workload, workload.items, settings.host.threads, settings.runs);
-    const auto instructions = static_cast<double>(ours.instructions);
-    fmt::print("{:12}{:>12.1f}M{:>9.0f}{:>13.2f}", workload.name, instructions / 1e6, ours.seconds.wall * 1e3,
-               ours.seconds.processor * 1e9 / instructions);
-    if (peers) {
-      const Ratios ratios = bench.compare(workload, ours, *peers);
-      print(ratios);
-      for (double Ratios::* ratio : {&Ratios::threads, &Ratios::oclgrind, &Ratios::pocl}) {
-        mean.*ratio *= std::pow(ratios.*ratio, 1.0 / static_cast<double>(workloads.size()));
-      }
-      if (workload.kernel == "hash") notes += against_host_simd(workload, ours, settings);
-    }
-    fmt::print("\n");
+    const Kernel& kernel = workload.kernel;
+    const auto program = hardware::Program::from_file(open_peers(settings.host.threads).pocl.device(),
+                                                      kernel.file, {.defines = kernel.defines});
+    Reference pocl{"PoCL", workload.recipe(workload.items)};
+    pocl.seconds = hardware::run(program, kernel.name, pocl.data.launch()) / 1e6;
+    Row row{code(workload.name), figure(pocl.seconds) + " s"};
+    for (const std::string& device : settings.devices)
+      row.push_back(
+          times(simulate_like(pocl, workload, device, settings.host, 1).seconds.wall / pocl.seconds));
+    print_row(row);
   }
-  if (!peers) return;
-  fmt::print("{:47}", "geometric mean");
-  print(mean);
-  fmt::print("\n\n{}", notes);
 }
 
 }  // namespace wavegrind::bench

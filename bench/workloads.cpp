@@ -2,36 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <stdexcept>
+
+#include "api/arguments/image.h"
 
 namespace wavegrind::bench {
 namespace {
 
-using api::ArgumentRecipe;
 using api::float_type;
 using api::int_type;
 using api::Recipe;
 using api::uint_type;
 
 constexpr u32 side = 512;
+constexpr u32 example_taps = 8000;
 
-ArgumentRecipe zeros(api::Scalar type, u64 count) {
-  return {"", api::BufferRecipe{type, count * type.bytes}};
-}
-
-ArgumentRecipe random(api::Scalar type, u64 count, u64 seed, u64 limit = 0) {
-  return {"", api::BufferRecipe{type, count * type.bytes, api::RandomFill{seed, limit}}};
-}
-
-template <class T>
-ArgumentRecipe value(T number) {
-  const auto bytes = std::as_bytes(std::span(&number, 1));
-  return {"", api::ValueArgument{{bytes.begin(), bytes.end()}}};
-}
-
-Grid line(u32 items) { return {.global = {items, 1, 1}, .local = {256, 1, 1}}; }
 Grid rows(u32 items) { return {.global = {side, items / side, 1}, .local = {16, 16, 1}, .dimensions = 2}; }
 
 Recipe stream(u32 items) {
@@ -57,6 +44,12 @@ Recipe window(u32 items) {
            value(side)}};
 }
 
+Recipe image_window(u32 items) {
+  api::BufferRecipe pixels = api::parse_image(fmt::format("{0}x{0}", side), "r32ui", {});
+  pixels.fill = api::RandomFill{1};
+  return {rows(items), {{"", pixels}, random(int_type, 2 * example_taps, 2, 90), zeros(uint_type, items)}};
+}
+
 Recipe hash(u32 items) { return {line(items), {zeros(uint_type, items), value(hash_rounds)}}; }
 
 Recipe matmul(u32 items) {
@@ -78,25 +71,72 @@ Recipe gather(u32 items) {
            random(uint_type, u64{items} * count, 2, entries), value(count)}};
 }
 
+Recipe forces(u32 items) {
+  return {line(items), {zeros(float_type, items), random(float_type, 4 * u64{items}, 1), value(256)}};
+}
+
+Recipe histogram(u32 items) {
+  return {line(items), {zeros(uint_type, items), random(api::uchar_type, 16 * u64{items}, 1), value(16)}};
+}
+
+Recipe scan(u32 items) { return {line(items), {zeros(uint_type, items), random(uint_type, items, 1)}}; }
+
+Recipe median(u32 items) {
+  return {line(items), {zeros(uint_type, items), random(uint_type, items + 25, 1), value(25)}};
+}
+
+Recipe power(u32 items) {
+  return {line(items), {zeros(uint_type, items), random(uint_type, items, 1), value(4'294'967'291U)}};
+}
+
+Recipe depth(u32 items) {
+  return {line(items),
+          {zeros(uint_type, 1 << 16), random(uint_type, items, 1, 1 << 16), random(uint_type, items, 2)}};
+}
+
 }  // namespace
 
-std::vector<Workload> all_workloads() {
+std::vector<Workload> main_workloads() {
   return {
-      {"stream", "stream", 1 << 24, 1 << 20, stream},
-      {"window", "window", side * side, side * 16, window<17>},
-      {"hash", "hash", 1 << 19, 1 << 10, hash},
-      {"matmul", "matmul", side * side * 2, side * 16, matmul},
-      {"diverge", "diverge", 1 << 21, 1 << 15, diverge},
-      {"gather", "gather", 1 << 20, 1 << 16, gather},
-      {"wide-window", "window", side * side, side * 16, window<90>, false},
+      {"stream", {"stream"}, 1 << 24, 1 << 20, stream},
+      {"window", {"window"}, side * side, side * 16, window<17>},
+      {"hash", {"hash"}, 1 << 19, 1 << 10, hash},
+      {"matmul", {"matmul"}, side * side * 2, side * 16, matmul},
+      {"diverge", {"diverge"}, 1 << 21, 1 << 15, diverge},
+      {"gather", {"gather"}, 1 << 20, 1 << 16, gather},
   };
+}
+
+std::vector<Workload> untuned_workloads() {
+  return {
+      {"forces", {"forces"}, 1 << 18, 1 << 12, forces},
+      {"histogram", {"histogram"}, 1 << 21, 1 << 15, histogram},
+      {"scan", {"scan"}, 1 << 22, 1 << 15, scan},
+      {"median", {"median"}, 1 << 17, 1 << 12, median},
+      {"power", {"power"}, 1 << 19, 1 << 14, power},
+      {"depth", {"depth"}, 1 << 22, 1 << 18, depth},
+  };
+}
+
+std::vector<Workload> long_workloads() {
+  const Kernel example{
+      "gather", SOURCE_DIR "/examples/3-gather/constant.cl", {fmt::format("TAPS={}", example_taps)}};
+  return {{"wide-window", {"window"}, side * side, 0, window<90>},
+          {"image-window", example, side * side, 0, image_window}};
 }
 
 void check_same_output(const Recipe& recipe, const api::LaunchData& ours, const api::LaunchData& theirs,
                        std::string_view peer) {
-  const auto& output = std::get<api::BufferRecipe>(recipe.arguments[0].value);
-  const auto* mine = reinterpret_cast<const u32*>(ours.buffer(0).data());
-  const auto* other = reinterpret_cast<const u32*>(theirs.buffer(0).data());
+  const size_t position =
+      std::ranges::find_if(recipe.arguments,
+                           [](const api::ArgumentRecipe& each) {
+                             return each.buffer() != nullptr &&
+                                    std::holds_alternative<api::ZeroFill>(each.buffer()->fill);
+                           }) -
+      recipe.arguments.begin();
+  const api::BufferRecipe& output = *recipe.arguments.at(position).buffer();
+  const auto* mine = reinterpret_cast<const u32*>(ours.buffer(position).data());
+  const auto* other = reinterpret_cast<const u32*>(theirs.buffer(position).data());
   for (u64 index = 0; index < output.count(); ++index) {
     if (mine[index] == other[index]) continue;
     if (output.type.is_real() &&
