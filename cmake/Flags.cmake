@@ -8,6 +8,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wshadow=local -Wno-psabi)
   # For layers with loops over lanes: make vectors of them, unroll what is left, and never call memcpy instead.
   set(lane_loop_options -fvect-cost-model=dynamic -fpeel-loops -fno-tree-loop-distribute-patterns)
+  # A kernel chooses the rounding mode, and when that is down, a difference of zero is negative.
+  set(lane_float_options -frounding-math)
 else()
   add_compile_options(-Wno-unknown-pragmas -Wno-psabi)
 endif()

@@ -26,6 +26,8 @@ add_layer(model USES device engine profile)
 foreach(layer engine isa model)
   target_compile_options(wavegrind_${layer} PRIVATE ${lane_loop_options})
 endforeach()
+target_compile_options(wavegrind_isa PRIVATE ${lane_float_options})
+target_compile_options(wavegrind_engine PRIVATE ${lane_float_options})
 
 add_layer(advice USES model)
 

@@ -69,7 +69,9 @@ TEST(Guessing, RunsKernelsOfManyStyles) {
     ASSERT_EQ(fault_of(result), "none");
     EXPECT_EQ(result.recipe.grid.local, expected.local);
     EXPECT_THAT(result.guessed.arguments, testing::IsSupersetOf(expected.settings));
-    if (expected.global[0] != 0) EXPECT_EQ(result.recipe.grid.global, expected.global);
+    if (expected.global[0] != 0) {
+      EXPECT_EQ(result.recipe.grid.global, expected.global);
+    }
     EXPECT_GE(total(result, Counter::global_store_requests) + total(result, Counter::global_atomic_requests),
               volume(result.recipe.grid.groups()) * 3 / 4);
   }

@@ -141,7 +141,9 @@ void check_caches(auto below) {
       for (u32 access = 0; access < 6000; ++access) {
         const u32 cache = below(2), number = below(sets * ways * 3 / 2), step = access / 100;
         std::list<u32>& set = recent[cache * sets + number % sets];
-        if (caches.is_latest(caches[cache], number)) ASSERT_EQ(set.front(), number);
+        if (caches.is_latest(caches[cache], number)) {
+          ASSERT_EQ(set.front(), number);
+        }
         const bool present = set.remove(number) != 0;
         set.push_front(number);
         if (set.size() > ways) set.pop_back();
@@ -198,7 +200,9 @@ TEST_F(Reference, ChannelMapsSpreadALinearSweepEvenlyAndLoseNoLine) {
     for (u32 line = 0; line < 12 * 400; ++line) {
       const ChannelLine place = channels.locate(line);
       lines[place.channel].insert(place.line);
-      if (map == device::ChannelMap::interleaved) ASSERT_EQ(place.channel, line / 4 % 12);
+      if (map == device::ChannelMap::interleaved) {
+        ASSERT_EQ(place.channel, line / 4 % 12);
+      }
     }
     ASSERT_EQ(lines.size(), 12);
     for (const auto& [channel, own] : lines) EXPECT_EQ(own.size(), 400);

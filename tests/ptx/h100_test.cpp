@@ -72,7 +72,9 @@ TEST_P(H100, AgreesWithTheCard) {
   EXPECT_EQ(run.profile.resources.lds_bytes, card["shared_bytes"].get<u32>());
   EXPECT_EQ(run.profile.resources.scratch_bytes, card["local_bytes"].get<u32>());
   const u64 wavefronts = card["sld_wave"].get<u64>() + card["sst_wave"].get<u64>();
-  if (card["satom_inst"] == 0) EXPECT_EQ(counters[lds_cycles], wavefronts);
+  if (card["satom_inst"] == 0) {
+    EXPECT_EQ(counters[lds_cycles], wavefronts);
+  }
   const double issued = static_cast<double>(counters[issue_slots]) / card["warp_inst"].get<double>();
   EXPECT_NEAR(issued, 1, 0.55);
   RecordProperty("issued", fmt::format("{:.3f}", issued));

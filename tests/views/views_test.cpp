@@ -31,7 +31,7 @@ using enum profile::Counter;
   EXPECT_EQ(api::evaluate_index(#expression, lane), expression) << #expression
 
 TEST(Expression, AgreesWithTheCompiler) {
-#pragma clang diagnostic ignored "-Weverything"
+#pragma GCC diagnostic ignored "-Wparentheses"
   AS_IN_C(lane % 8 * 33 + lane / 8 - 3 - 2);
   AS_IN_C(lane ^ lane >> 3 & 7 | 1 << lane % 4 + 1);
   AS_IN_C(-lane / 3 + -lane % 5 + ~lane + !lane);

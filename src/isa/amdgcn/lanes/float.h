@@ -99,7 +99,11 @@ WAVEGRIND_INLINE T without_infinity(T a) {
 }
 
 // With a NaN, gfx6's oldest minimum and maximum give the second source.
-WAVEGRIND_INLINE f32 legacy_minimum(f32 a, f32 b) { return float_from<f32>(a < b ? bits_of(a) : bits_of(b)); }
+WAVEGRIND_INLINE f32 legacy_minimum(f32 a, f32 b) {
+  // Given `a < b`, the compiler picks the host's minimum at some levels only, and that flushes denormals.
+  const bool less = std::islessgreater(a, b) && sort_key(a) < sort_key(b);
+  return float_from<f32>(less ? bits_of(a) : bits_of(b));
+}
 WAVEGRIND_INLINE f32 legacy_maximum(f32 a, f32 b) {
   return float_from<f32>(a >= b ? bits_of(a) : bits_of(b));
 }
