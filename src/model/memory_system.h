@@ -63,7 +63,10 @@ class MemorySystem final : public engine::Observer {
   }
   template <Simd Level, Ways Known>
   WAVEGRIND_INLINE Caches::Line<Level> touch_first_level(Caches::Handle cache, u32 number) {
-    return first_levels_.touch<Level, Known>(cache, hashed_sets_ ? folded(number) : number);
+    // Without the hint, GCC folds every number and then chooses.
+    if (hashed_sets_) [[unlikely]]
+      number = folded(number);
+    return first_levels_.touch<Level, Known>(cache, number);
   }
   void keep_example(Record& record, u32 cost, const engine::Origin& origin,
                     const engine::Access& access) const;
