@@ -1,4 +1,4 @@
-// `wavegrind probe` on simulated GPUs, whose figures are known, and on the readings of a real one.
+// `wavegrind probe` on simulated GPUs, whose figures are known.
 #include <gmock/gmock.h>
 
 #include <filesystem>

@@ -144,6 +144,12 @@ TEST(Caches, CountTheLocalMemoryThatIsCarvedOutOfTheFirst) {
   EXPECT_EQ(caches_found("h100", staircase({{320 * kib, 20}, {40 * mib, 140}}, 350))["l1.bytes"], "352 KiB");
 }
 
+// An H100's L2 of 50 MiB holds each line 1.5 times.
+TEST(Caches, CountTheCopiesThatTheSecondKeeps) {
+  EXPECT_EQ(caches_found("h100", staircase({{224 * kib, 20}, {32 * mib, 140}}, 350))["l2.bytes"], "50 MiB");
+  EXPECT_EQ(caches_found("h100", staircase({{224 * kib, 20}, {20 * mib, 140}}, 350))["l2.bytes"], "30 MiB");
+}
+
 TEST(Caches, DoNotTakeACacheForMemory) {
   EXPECT_FALSE(
       caches_found("mi300x", staircase({{32 * kib, 50}, {4 * mib, 100}, {256 * mib, 200}}, 400, 256 * mib))

@@ -63,15 +63,22 @@ struct Level {
   std::string name;
   device::Cache cache;
   u32 slices = 1;
-  u64 withheld = 0;  ///< The part of `cache.bytes` that serves as local memory at the least.
+  u64 withheld = 0;   ///< The part of `cache.bytes` that serves as local memory at the least.
+  double copies = 1;  ///< Of each line.
 
-  u64 bytes() const { return cache.bytes - withheld; }
+  /// What a chain can fill.
+  u64 bytes() const { return static_cast<u64>(static_cast<double>(cache.bytes - withheld) / copies); }
+  /// The size of a level like this one, of which a chain can fill so much.
+  u64 size_for(u64 filled) const {
+    return round_up(static_cast<u64>(static_cast<double>(filled) * copies) + withheld,
+                    u64{cache.line_bytes} * cache.ways * slices);
+  }
 };
 
 std::vector<Level> levels_of(const device::Device& known) {
   std::vector<Level> levels{{"l1", known.l1, 1, known.lds.carve_outs.empty() ? 0 : known.lds.carve_outs[0]}};
   if (known.array_cache) levels.push_back({"array_cache", *known.array_cache});
-  levels.push_back({"l2", known.l2, known.channels.count});
+  levels.push_back({"l2", known.l2, known.channels.count, 0, known.l2_copies});
   if (known.last_level) levels.push_back({"last_level", *known.last_level});
   return levels;
 }
@@ -116,8 +123,7 @@ Conclusion size_of(const Level& level, const Step& step, const Step& next) {
   const double halfway = (step.nanoseconds() + next.nanoseconds()) / 2;
   const Chase* last_hit = &step.chases.back();
   while (last_hit + 1 < next.chases.data() && last_hit[1].nanoseconds < halfway) ++last_hit;
-  const u64 sets_bytes = u64{level.cache.line_bytes} * level.cache.ways * level.slices;
-  return {key, exact_size(round_up(last_hit->bytes + level.withheld, sets_bytes)), evidence};
+  return {key, exact_size(level.size_for(last_hit->bytes)), evidence};
 }
 
 }  // namespace
