@@ -1,5 +1,7 @@
 // Each pixel sums how much brighter the pixels are that a table of offsets points at. One read at a time.
+#ifndef TAPS
 #define TAPS 128
+#endif
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void gather(read_only image2d_t pixels, constant int2* offsets, global uint* out) {

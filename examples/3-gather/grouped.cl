@@ -1,5 +1,7 @@
 // As constant.cl, but eight reads start before the first is used.
+#ifndef TAPS
 #define TAPS 128
+#endif
 constant sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 
 kernel void gather(read_only image2d_t pixels, constant int2* offsets, global uint* out) {

@@ -25,6 +25,8 @@ def replay(page, program):
         folder = shutil.copytree(page.parent, Path(temporary, "example"))
         environment = {name: value for name, value in os.environ.items() if name != "WAVEGRIND_DEVICE"}
         environment |= {"PATH": f"{program.parent}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
+        # A sweep that finds its journal in the cache would resume, and run nothing.
+        environment["WAVEGRIND_CACHE_DIR"] = str(Path(temporary, "cache"))
 
         def transcript(command):
             result = subprocess.run(
