@@ -9,11 +9,11 @@ add_custom_target(wavegrind_product ALL DEPENDS wavegrind wavegrind_library ${ma
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME wavegrind)
 set_target_properties(wavegrind PROPERTIES EXPORT_NAME command)
-install(TARGETS wavegrind wavegrind_library EXPORT wavegrind INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS wavegrind wavegrind_library EXPORT wavegrind FILE_SET HEADERS)
 # No .icd file names the driver: every OpenCL program on the machine would find a GPU that is not there.
 install(TARGETS wavegrind-opencl DESTINATION ${CMAKE_INSTALL_LIBDIR}/wavegrind)
-install(DIRECTORY ../src/library/include/ TYPE INCLUDE)
 
+# Not a CPS file: CMake 4.4 cannot import the command from one.
 set(cmake_folder ${CMAKE_INSTALL_LIBDIR}/cmake/wavegrind)
 install(EXPORT wavegrind NAMESPACE wavegrind:: FILE wavegrindConfig.cmake DESTINATION ${cmake_folder})
 write_basic_package_version_file(wavegrindConfigVersion.cmake COMPATIBILITY SameMajorVersion)
@@ -38,7 +38,8 @@ wavegrind compiles an OpenCL, HIP or CUDA kernel to a GPU's instructions, runs
 them on the CPU, and passes every address through a model of that GPU's memory
 system. It reports, line by line, what costs time and how to mend it.
 
-This package holds the command, its OpenCL driver and the C++ library.")
+This package holds the command, its OpenCL driver and the C++ library.
+They need the libstdc++ of GCC 16 or newer.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
@@ -52,6 +53,7 @@ file(CONFIGURE OUTPUT shlibs CONTENT "libwavegrind ${PROJECT_VERSION_MAJOR} wave
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_BINARY_DIR}/shlibs)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # What kernels are compiled and linked with, for AMD and for NVIDIA. dpkg-shlibdeps adds the shared libraries.
+# Debian 12 has no package of GCC 16's libstdc++, so a dependency on that could not be met.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, rocm-device-libs, libclc-19")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "python3-pyopencl")
 include(CPack)

@@ -61,7 +61,8 @@ file(GLOB library_sources CONFIGURE_DEPENDS library/*.cpp)
 add_library(wavegrind_library SHARED ${library_sources})
 set_target_properties(wavegrind_library PROPERTIES
   OUTPUT_NAME wavegrind EXPORT_NAME wavegrind VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_include_directories(wavegrind_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/library/include>)
+target_sources(wavegrind_library PUBLIC
+  FILE_SET HEADERS BASE_DIRS library/include FILES library/include/wavegrind/wavegrind.h)
 target_compile_features(wavegrind_library INTERFACE cxx_std_17)
 target_compile_definitions(wavegrind_library PRIVATE WAVEGRIND_VERSION="${PROJECT_VERSION}")
 target_link_libraries(wavegrind_library PRIVATE wavegrind_api wavegrind_report fmt::fmt)

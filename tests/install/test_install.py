@@ -24,7 +24,9 @@ ENVIRONMENT = {
     "PATH": f"{PREFIX}/bin:/usr/bin:/bin",
     "XDG_DATA_DIRS": f"{PREFIX}/share:/usr/share",
     "TERM": "xterm",
+    "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", ""),  # It may lead to GCC's libstdc++.
 }
+COMPILER = shutil.which(os.environ.get("CXX", "g++"))
 
 
 def run(*command, **variables):
@@ -97,19 +99,19 @@ class Library(unittest.TestCase):
             "app",
             "-GNinja",
             f"-DCMAKE_PREFIX_PATH={PREFIX}",
-            CXX="g++",
+            CXX=COMPILER,
         )
         run(cmake, "--build", "app")
         self.assertIn("0 tests failed out of 2", run(ctest, "--test-dir", "app", "--output-on-failure"))
 
-    def test_clang_builds_it_with_pkg_config(self):
+    def test_it_builds_as_cpp17_with_pkg_config(self):
         folder = installed("libwavegrind.so").parent
         flags = run(
             "pkg-config", "--cflags", "--libs", "wavegrind", PKG_CONFIG_PATH=f"{folder}/pkgconfig"
         ).split()
         source = EXAMPLES / "library/test_histogram.cpp"
         run(
-            "clang++-19",
+            COMPILER,
             "-std=c++17",
             "-Wall",
             "-Wextra",
@@ -117,11 +119,12 @@ class Library(unittest.TestCase):
             "-Werror",
             source,
             *flags,
+            f"-Wl,-rpath,{folder}",
             "-o",
             "test",
         )
         shutil.copy(EXAMPLES / "library/histogram.cl", HOME)
-        self.assertIn("histogram on ", run("./test", LD_LIBRARY_PATH=str(folder)))
+        self.assertIn("histogram on ", run("./test"))
 
     def test_only_its_own_symbols_are_exported(self):
         lines = run(
