@@ -102,7 +102,7 @@ class Library(unittest.TestCase):
             CXX=COMPILER,
         )
         run(cmake, "--build", "app")
-        self.assertIn("0 tests failed out of 2", run(ctest, "--test-dir", "app", "--output-on-failure"))
+        self.assertIn("100% tests passed out of 2", run(ctest, "--test-dir", "app", "--output-on-failure"))
 
     def test_it_builds_as_cpp17_with_pkg_config(self):
         folder = installed("libwavegrind.so").parent
