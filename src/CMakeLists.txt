@@ -74,8 +74,8 @@ add_executable(wavegrind ${cli_sources})
 target_link_libraries(wavegrind PRIVATE wavegrind_api wavegrind_hardware wavegrind_tuning wavegrind_recording wavegrind_report CLI11::CLI11 fmt::fmt)
 add_dependencies(wavegrind wavegrind-opencl)
 target_compile_definitions(wavegrind PRIVATE WAVEGRIND_VERSION="${PROJECT_VERSION}")
-# Parsing a command line takes no time, and optimising its library takes long.
-set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Optimising CLI11 fully takes long. With -O0, this file's copies of std::string's functions would serve the whole program.
+set_source_files_properties(cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # A relative path lets the installed tree be moved.
 file(RELATIVE_PATH driver_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/wavegrind)
 set_source_files_properties(cli/commands/run.cpp PROPERTIES COMPILE_DEFINITIONS WAVEGRIND_DRIVER_FOLDER="${driver_folder}")
