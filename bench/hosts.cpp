@@ -15,7 +15,8 @@ void time_empty_launch(const std::string& platform) {
 }
 
 void use_opencl(const Input& input, u32 launches) {
-  const auto program = hardware::Program::from_file(hardware::Device("wavegrind"), input.file);
+  const auto program =
+      hardware::Program::from_source(hardware::Device("wavegrind"), toolchain::read_source(input.file).text);
   const api::LaunchData data(input.recipe());
   for (u32 i = 0; i < launches; ++i) hardware::run(program, "k", data.launch());
 }

@@ -66,7 +66,7 @@ void report_interfaces(const Settings& settings) {
       columns.push_back({input, device, fresh_path()});
     }
   }
-  print_head("Interfaces: time over that of the compiler and the simulator together", head);
+  print_head("Interfaces: time, and in brackets its ratio to the first two rows together", head);
 
   const auto seconds_of = [&](const auto& command) {
     return fastest_of(settings.runs, [&] { run_command(command()); }).wall;
@@ -109,13 +109,18 @@ void report_interfaces(const Settings& settings) {
        }},
       {"`run`", [&](const Column& c) { return c.input.under_run(c.device, settings); }},
       {"The library", [&](const Column& c) { return c.input.with_library(c.device, settings); }}};
-  // The driver compiles in a way of its own, so the simulator's builds are not in the cache for it.
-  for (const Column& column : columns)
-    run_command(Input{column.input.file, 256}.under_run(column.device, settings));
+  // The cache has the simulator's builds, but not yet those of the fixes and the driver.
+  for (Column column : columns) {
+    column.input.items = 1 << 12;
+    run_command(profile(column));
+    run_command(column.input.under_run(column.device, settings));
+  }
   for (const auto& [name, words] : interfaces) {
     Row row{name};
-    for (const Column& column : columns)
-      row.push_back(times(seconds_of([&] { return words(column); }) / column.floor));
+    for (const Column& column : columns) {
+      const double seconds = seconds_of([&] { return words(column); });
+      row.push_back(fmt::format("{} ({})", milliseconds(seconds), times(seconds / column.floor)));
+    }
     print_row(row);
   }
   report_empty_launch(settings);
