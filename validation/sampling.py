@@ -19,7 +19,7 @@ COUNTS = [
     *(f"global_{way}_{unit}" for way in ("load", "store") for unit in ("requests", "sectors")),
     *("lane_utilization", "lds_cycles", "lds_conflict_cycles", "scratch_requests"),
 ]
-# The whole runs of the largest streams would take minutes each.
+# The whole runs of the largest streams and grids would take minutes each.
 MOST_ELEMENTS = 1 << 27
 # A kernel that reads nothing but its arguments moves some hundred bytes.
 LEAST_BYTES = 4096
@@ -65,7 +65,8 @@ MEASURES = [
 
 def can_be_compared(case: Case) -> bool:
     elements = sum(argument.get("count", 0) for argument in case["args"])
-    return math.prod(case["global"]) > math.prod(case["local"]) and elements <= MOST_ELEMENTS
+    items = math.prod(case["global"])
+    return math.prod(case["local"]) < items and max(items, elements) <= MOST_ELEMENTS
 
 
 def sampled_pairs(program: Path, suites: list[str], budget: str) -> Iterator[tuple[Result, Result]]:
