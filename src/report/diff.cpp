@@ -266,10 +266,10 @@ void add_cause(Page& page, const Subject& slow, const Subject& fast, std::string
   const auto line = std::ranges::max_element(slow.lines, {},
                                              [](const profile::LineTotal& each) { return each.share.time; });
   if (line == slow.lines.end() || line->line == 0) return;
-  page.paragraph(
-      {fmt::format("{} takes ~{} of {}'s time: {}", place(slow.launch, line->file, line->line),
-                   percent(line->share.time), slow_name, slow.sources.line(line->file, line->line))},
-      "Where");
+  page.paragraph({fmt::format("{} takes {} of {}'s time: {}", place(slow.launch, line->file, line->line),
+                              estimated(percent(line->share.time)), slow_name,
+                              slow.sources.line(line->file, line->line))},
+                 "Where");
 }
 
 void add_comparison(Page& page, const Comparison& comparison) {

@@ -135,7 +135,8 @@ void add_explanation(Page& page, const Ranking& ranking) {
 
 /// For each value of a parameter, the best time that it allows.
 void add_effects(Page& page, const Ranking& ranking) {
-  if (ranking.parameters.size() < 2 || ranking.measured_on) return;
+  const u64 ranked = count_of(ranking, [](const Variant& each) { return each.rank != 0; });
+  if (ranking.parameters.size() < 2 || ranked < 2 || ranking.measured_on) return;
   page.gap();
   page.paragraph({"The best time that each value allows:", Tone::faint});
   for (size_t i = 0; i < ranking.parameters.size(); ++i) {

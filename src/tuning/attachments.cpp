@@ -54,7 +54,7 @@ class IncludeScanner {
   void add(const fs::path& path) {
     if (std::ranges::count(paths, path) != 0) return;
     paths.push_back(path);
-    const std::string text = read_file(path, max_file_bytes);
+    const std::string text = toolchain::read_source(path).text;
     const std::vector<Token> tokens = advice::tokenize(text);
     for (size_t i = 1; i + 3 < tokens.size(); ++i) {
       if (tokens[i].text != "#") continue;

@@ -218,6 +218,8 @@ class Tune(unittest.TestCase):
         }.items():
             self.assertIn(message, self.refusal(f"{line} {rest}"))
         self.assertEqual((self.folder / "notes").read_text(), "mine")
+        (self.folder / "wide.cl").write_text("kernel void k() { PAD; }", encoding="utf-16")
+        self.assertIn("UTF-16", self.refusal("wide.cl --sweep PAD=1"))
 
     def test_refuses_a_damaged_ranking(self):
         text = self.tune(f"{TRANSPOSE} --local 32,8 --sweep PAD=1 --json -").stdout
