@@ -21,6 +21,7 @@ struct Estimate {
   u32 vgprs = 0;
   u32 lds_bytes = 0;
   double occupancy = 0;  ///< Reached.
+  bool operator==(const Estimate&) const = default;
 };
 
 /// One variant on a real device.
@@ -44,15 +45,15 @@ struct VariantLaunch {
   std::vector<std::string> defines;
   std::string build_options;
   Grid grid;
-  std::vector<std::string>
-      arguments;             ///< Values of `--arg` by position. An empty one is the first variant's.
+  /// Values of `--arg` by position. An empty one is the first variant's.
+  std::vector<std::string> arguments;
   std::vector<u32> written;  ///< Positions of the buffers that it wrote.
 };
 
 struct Variant {
   u32 index = 0;                     ///< Its place in the whole sweep.
   std::vector<std::string> values;   ///< Of Ranking::parameters.
-  std::vector<std::string> options;  ///< The words of the options that the values decide.
+  std::vector<std::string> options;  ///< Words: what the values decide, and its own guesses.
   VariantLaunch launch;
   std::optional<Estimate> estimate;  ///< Without one it has a failure.
   OutputVerdict outputs;             ///< In simulation.
@@ -91,8 +92,8 @@ struct Exhibit {
 };
 
 struct Ranking {
-  std::vector<std::string>
-      definition;  ///< Whatever decides the results but for the files: shards agree on it.
+  /// Whatever decides the results but for the files: shards agree on it.
+  std::vector<std::string> definition;
   std::string device;
   std::string device_title;
   bool default_device = false;

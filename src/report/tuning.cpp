@@ -47,6 +47,10 @@ std::string relative(const Ranking& ranking, double microseconds) {
   return ranking.measured_on ? times(microseconds / best) : estimated(times(microseconds / best));
 }
 
+u64 count_ranked(const Ranking& ranking) {
+  return count_of(ranking, [](const Variant& each) { return each.rank != 0; });
+}
+
 void add_heading(Page& page, const Ranking& ranking) {
   if (ranking.first) {
     const bool sweeps_kernels = std::ranges::count(ranking.parameters, "kernel") != 0;
@@ -90,7 +94,8 @@ void add_verdict(Page& page, const Ranking& ranking) {
   const std::string time = ranking.measured_on ? real_time(best) : range_of(*winner.estimate);
   std::string text =
       tied == 1
-          ? fmt::format("{} wins, at {}.", name_of(ranking, winner), time)
+          ? fmt::format("{} {}, at {}.", name_of(ranking, winner),
+                        count_ranked(ranking) == 1 ? "has no rival" : "wins", time)
           : fmt::format("{} variants tie for the best time, within {}. The fastest of them is {}, at {}.",
                         grouped(tied),
                         ranking.measured_on ? "the spread of their runs" : "what the model can resolve",
@@ -105,6 +110,34 @@ void add_verdict(Page& page, const Ranking& ranking) {
   if (!winner.options.empty()) page.paragraph({shell_words(winner.options)}, "Use");
 }
 
+/// It is as uncertain as the estimates, so that no variant's range lies below it.
+void add_floor(Page& page, const Subject& best) {
+  const u64 bytes =
+      best.total[profile::Counter::dram_read_bytes] + best.total[profile::Counter::dram_write_bytes];
+  const double rate = best.launch.device_facts.capacity.dram_bytes;
+  if (bytes == 0 || rate <= 0) return;
+  const profile::Time& time = *best.launch.time;
+  const double transfer = static_cast<double>(bytes) / rate * 1e6,
+               floor = time.launch_microseconds + transfer;
+  const double share = floor / time.microseconds;
+  page.paragraph({fmt::format("{}: ~{} for a launch, and ~{} for the best's {} at DRAM's peak rate",
+                              range_of({floor, time.low * share, time.high * share}),
+                              duration(time.launch_microseconds), duration(transfer), format_bytes(bytes))},
+                 "Floor");
+}
+
+/// What the model makes of a real device's winner that was not its own best.
+std::string second_opinion(const Ranking& ranking, const Variant& best) {
+  const double expected = ranking.winner()->estimate->microseconds / best.estimate->microseconds;
+  return fmt::format(
+      "its best was {}{}. {}", name_of(ranking, best),
+      best.trial ? ", which took " + real_time(best.trial->microseconds) : "",
+      expected < profile::time_resolution
+          ? "It cannot tell that from the winner."
+          : fmt::format("It expected the winner to take {} as long, and cannot explain its lead.",
+                        estimated(times(expected))));
+}
+
 /// Sets the model's best against the first variant, or against the slowest if the first is as good.
 void add_explanation(Page& page, const Ranking& ranking) {
   const auto [best, slowest] = ranking.extremes();
@@ -115,28 +148,19 @@ void add_explanation(Page& page, const Ranking& ranking) {
   const Variant& rival = beats_first ? *ranking.first : *slowest;
   const profile::Launch *fast = ranking.exhibit(*best), *slow = ranking.exhibit(rival);
   if (fast == nullptr || slow == nullptr) return;
-  if (best != ranking.winner()) page.paragraph({"its best was " + name_of(ranking, *best)}, "Model");
+  if (best != ranking.winner()) page.paragraph({second_opinion(ranking, *best)}, "Model");
   const Subject subject(*fast);
   if (is_slower(rival)) {
     if (!beats_first) page.paragraph({name_of(ranking, rival)}, "Slowest");
     add_cause(page, Subject(*slow), subject, beats_first ? "the first" : "the slowest",
               best == ranking.winner() ? "the best" : "the model's best");
   }
-  const u64 bytes =
-      subject.total[profile::Counter::dram_read_bytes] + subject.total[profile::Counter::dram_write_bytes];
-  const double rate = fast->device_facts.capacity.dram_bytes;
-  if (bytes == 0 || rate <= 0 || ranking.measured_on) return;
-  page.paragraph(
-      {fmt::format("~{} for a launch and the best's {} at DRAM's peak rate",
-                   duration(fast->time->launch_microseconds + static_cast<double>(bytes) / rate * 1e6),
-                   format_bytes(bytes))},
-      "Floor");
+  if (!ranking.measured_on) add_floor(page, subject);
 }
 
 /// For each value of a parameter, the best time that it allows.
 void add_effects(Page& page, const Ranking& ranking) {
-  const u64 ranked = count_of(ranking, [](const Variant& each) { return each.rank != 0; });
-  if (ranking.parameters.size() < 2 || ranked < 2 || ranking.measured_on) return;
+  if (ranking.parameters.size() < 2 || count_ranked(ranking) < 2 || ranking.measured_on) return;
   page.gap();
   page.paragraph({"The best time that each value allows:", Tone::faint});
   for (size_t i = 0; i < ranking.parameters.size(); ++i) {
@@ -243,13 +267,45 @@ void add_problems(Page& page, const Ranking& ranking, bool all_rows) {
     add_causes(page, ranking, kinds[kind], labels[kind], all_rows);
 }
 
+/// Whether the variants that differ only in this parameter all came out alike, in every figure.
+bool is_idle(const Ranking& ranking, size_t parameter) {
+  std::map<std::vector<std::string>, const Variant*> by_other_values;
+  for (const Variant& variant : ranking.variants) {
+    std::vector<std::string> values = variant.values;
+    values[parameter].clear();
+    const Variant& like = *by_other_values.emplace(std::move(values), &variant).first->second;
+    if (like.estimate != variant.estimate || like.outputs.agreement != variant.outputs.agreement)
+      return false;
+  }
+  return std::ranges::count_if(by_other_values,
+                               [](const auto& each) { return each.second->estimate.has_value(); }) <
+         std::ranges::count_if(
+             ranking.variants, [](const Variant& each) { return each.estimate.has_value(); });
+}
+
+/// A tie between copies of one variant would pass for an answer.
+void add_idle_parameters(Page& page, const Ranking& ranking) {
+  std::vector<std::string_view> idle;
+  for (size_t i = 0; i < ranking.parameters.size(); ++i) {
+    if (is_idle(ranking, i)) idle.emplace_back(ranking.parameters[i]);
+  }
+  if (idle.empty()) return;
+  page.paragraph(
+      {fmt::format("No figure of the model changes with {}. A macro has no effect if the source sets it "
+                   "again, or tests it with #ifdef, which holds for 0 too.",
+                   fmt::join(idle, " or ")),
+       Tone::warning});
+}
+
 void add_checks(Page& page, const Ranking& ranking) {
   const auto is_unchecked = [](const Variant& each) { return each.rank != 0 && !each.is_correct(); };
-  const u64 ranked = count_of(ranking, [](const Variant& each) { return each.rank != 0; });
+  const u64 ranked = count_ranked(ranking);
   const u64 unchecked = count_of(ranking, is_unchecked);
   page.gap();
   if (unchecked == 0) {
-    page.paragraph({"Every ranked variant gives the first one's outputs.", Tone::good});
+    const bool is_alone = ranked == 1 && ranking.winner()->index == ranking.first->index;
+    page.paragraph(is_alone ? Text{"No other variant confirms its outputs."}
+                            : Text{"Every ranked variant gives the first one's outputs.", Tone::good});
   } else {
     const Variant& example = *std::ranges::find_if(ranking.variants, is_unchecked);
     const bool is_sampled = !example.trial && (example.estimate->sampled || ranking.first->estimate->sampled);
@@ -267,8 +323,7 @@ void add_checks(Page& page, const Ranking& ranking) {
   if (count_of(ranking, [](const Variant& each) { return each.is_correct() == false; }) > ranked) {
     page.paragraph(
         {"Most variants differ from the first. If that one is wrong, list right values first. If it is "
-         "rounding, "
-         "raise --tolerance. --compare names the buffers that must agree.",
+         "rounding, raise --tolerance. --compare names the buffers that must agree.",
          Tone::warning});
   }
 }
@@ -285,7 +340,10 @@ std::string render_tuning(const Ranking& ranking, bool all_rows, const Style& st
     add_effects(page, ranking);
   }
   add_problems(page, ranking, all_rows);
-  if (ranking.winner() != nullptr) add_checks(page, ranking);
+  if (ranking.winner() != nullptr) {
+    add_checks(page, ranking);
+    add_idle_parameters(page, ranking);
+  }
   return page.take();
 }
 

@@ -25,6 +25,22 @@ bool is_file(const fs::path& path) {
   return fs::is_regular_file(path, unknown);
 }
 
+fs::file_time_type last_written(const fs::path& path) {
+  std::error_code unknown;
+  return fs::last_write_time(path, unknown);
+}
+
+bool holds(const std::string& path, const profile::Attachment& file) {
+  return is_file(path) && digest(read_file(path, max_file_bytes)) == file.digest;
+}
+
+profile::Attachment& attach(Sources& sources, const std::string& path, const std::string& name) {
+  sources.paths.push_back(path);
+  sources.written.push_back(last_written(path));
+  std::string bytes = read_file(path, max_file_bytes);
+  return sources.files.emplace_back(profile::Attachment{name, digest(bytes), std::move(bytes)});
+}
+
 void refuse_pipe(const std::string& path) {
   if (std::error_code unknown; fs::is_other(path, unknown))
     throw InputError(fmt::format("a sweep reads {} many times, so it must be a file and not a pipe", path));
@@ -122,11 +138,7 @@ Sources gather_sources(const Sweep& sweep) {
   Sources sources;
   for (const fs::path& folder : scanner.folders)
     sources.include_folders.push_back(folder.lexically_relative(root));
-  for (const fs::path& path : scanner.paths) {
-    std::string bytes = read_file(path, max_file_bytes);
-    sources.files.push_back({path.lexically_relative(root), digest(bytes), std::move(bytes)});
-    sources.paths.push_back(path);
-  }
+  for (const fs::path& path : scanner.paths) attach(sources, path, path.lexically_relative(root));
   return sources;
 }
 
@@ -146,13 +158,18 @@ void gather_data(Sources& sources, const Sweep& sweep, const Space& space) {
     const std::string path = name.substr(1);
     refuse_pipe(path);
     if (!is_file(path)) continue;
-    std::string bytes = read_file(path, max_file_bytes);
-    profile::Attachment& file = sources.files.emplace_back(profile::Attachment{name, digest(bytes)});
-    sources.paths.push_back(path);
-    if (attached + bytes.size() > max_attached_data) continue;
-    attached += bytes.size();
-    file.bytes = std::move(bytes);
+    std::optional<std::string>& bytes = attach(sources, path, name).bytes;
+    if (attached + bytes->size() > max_attached_data) bytes.reset();
+    attached += bytes ? bytes->size() : 0;
   }
+}
+
+std::optional<std::string> changed_file(const Sources& sources) {
+  for (size_t i = 0; i < sources.paths.size(); ++i) {
+    const std::string& path = sources.paths[i];
+    if (last_written(path) != sources.written[i] && !holds(path, sources.files[i])) return path;
+  }
+  return std::nullopt;
 }
 
 Unpacked::Unpacked(const profile::Ranking& ranking) {
@@ -160,7 +177,7 @@ Unpacked::Unpacked(const profile::Ranking& ranking) {
     const bool is_data = &file != &ranking.files.front() && file.name.starts_with('@');
     if (is_data && !file.bytes) {
       const std::string path = file.name.substr(1);
-      if (!is_file(path) || digest(read_file(path, max_file_bytes)) != file.digest) {
+      if (!holds(path, file)) {
         throw InputError(
             fmt::format("{} was too large to travel in the ranking: put the same file at that path", path));
       }

@@ -145,6 +145,7 @@ Json value_json(const std::string& text) {
 }
 
 void write_result(Json& json, const Variant& variant) {
+  json["options"] = variant.options;
   fields(Writer{json}, variant.outputs);
   write_part(json, "failure", variant.failure);
   write_part(json, "estimate", variant.estimate);
@@ -154,6 +155,7 @@ void write_result(Json& json, const Variant& variant) {
 
 Variant read_result(const Json& json) {
   Variant variant;
+  json.at("options").get_to(variant.options);
   fields(Reader{json}, variant.outputs);
   read_part(json, "failure", variant.failure);
   read_part(json, "estimate", variant.estimate);
@@ -176,8 +178,7 @@ Json variant_json(const Ranking& ranking, const Variant& variant) {
             {"microseconds", or_null(ranking.microseconds(variant))},
             {"correct", variant.estimate ? or_null(variant.is_correct()) : Json()},
             {"rank", variant.rank != 0 ? Json(variant.rank) : Json()},
-            {"index", variant.index},
-            {"options", variant.options}};
+            {"index", variant.index}};
   for (size_t i = 0; i < variant.values.size(); ++i)
     json["parameters"][ranking.parameters[i]] = value_json(variant.values[i]);
   write_result(json, variant);
@@ -187,7 +188,6 @@ Json variant_json(const Ranking& ranking, const Variant& variant) {
 Variant read_variant(const Ranking& ranking, const Json& json) {
   Variant variant = read_result(json);
   json.at("index").get_to(variant.index);
-  json.at("options").get_to(variant.options);
   for (const std::string& name : ranking.parameters) {
     const Json& value = json.at("parameters").at(name);
     variant.values.push_back(value.is_string() ? value.get<std::string>() : line_of(value));

@@ -15,6 +15,20 @@ const api::BufferRecipe* buffer_at(const Outputs& outputs, u32 position) {
   return position < outputs.recipe.arguments.size() ? outputs.recipe.arguments[position].buffer() : nullptr;
 }
 
+/// Where the other variant has the first's argument. Variants may have their arguments in another order, or
+/// under other names. Past the end if it has none.
+u32 counterpart(const api::Recipe& first, u32 position, const api::Recipe& other) {
+  const auto find = [](const api::Recipe& recipe, const std::string& name) -> u32 {
+    return std::ranges::find(recipe.arguments, name, &api::ArgumentRecipe::name) - recipe.arguments.begin();
+  };
+  const std::string& name = first.arguments[position].name;
+  const u32 named = find(other, name), count = other.arguments.size();
+  if (position >= count) return named;
+  const std::string& in_its_place = other.arguments[position].name;
+  const bool is_renamed = named == count && find(first, in_its_place) == first.arguments.size();
+  return in_its_place == name || is_renamed ? position : named;
+}
+
 bool has(const std::vector<u32>& positions, u32 position) {
   return std::ranges::count(positions, position) != 0;
 }
@@ -27,18 +41,21 @@ profile::OutputVerdict check_outputs(const profile::Ranking& ranking, const Outp
   bool identical = true, saw_output = false;
   std::string obstacle;
   for (u32 position = 0; position < first.recipe.arguments.size(); ++position) {
-    const api::BufferRecipe *a = buffer_at(first, position), *b = buffer_at(other, position);
+    const u32 twin = counterpart(first.recipe, position, other.recipe);
+    const api::BufferRecipe *a = buffer_at(first, position), *b = buffer_at(other, twin);
     if (a == nullptr || (ranking.compared && !has(*ranking.compared, position))) continue;
     const api::ArgumentRecipe& argument = first.recipe.arguments[position];
-    const bool is_output = ranking.compared || has(first.written, position) || has(other.written, position);
+    const bool is_output = ranking.compared || has(first.written, position) || has(other.written, twin);
     if (b == nullptr || a->bytes != b->bytes) {
-      if (is_output) obstacle = fmt::format("`{}` has another size than in the first", argument.name);
+      if (is_output)
+        obstacle = fmt::format("`{}` {}", argument.name,
+                               b == nullptr ? "is only in the first" : "has another size than in the first");
       continue;
     }
     // Variants may take their input in different layouts. A sample may have missed a write to the others.
-    if (!is_output && !api::start_alike(argument, other.recipe.arguments[position])) continue;
+    if (!is_output && !api::start_alike(argument, other.recipe.arguments[twin])) continue;
     const api::OutputComparison found = api::compare_buffer(argument, first.data.buffer(position),
-                                                            other.data.buffer(position), ranking.tolerance);
+                                                            other.data.buffer(twin), ranking.tolerance);
     if (found.difference) {
       const auto& [buffer, element, expected, value] = *found.difference;
       return {Agreement::different,

@@ -112,6 +112,7 @@ class Ranker {
     }
     if (!batch.empty()) run_batch(batch);
     settle_ranks(ranking_);
+    refuse_edits();
     complete_exhibits();
     return std::move(ranking_);
   }
@@ -119,6 +120,12 @@ class Ranker {
  private:
   bool is_ours(u32 index) const { return index % ranking_.shard.count == ranking_.shard.number - 1; }
   api::Request request_of(u32 index) const { return request_at(plan_.sweep, plan_.space.points[index]); }
+
+  /// Each variant reads the files afresh, so an edit would mix two kernels in one ranking.
+  void refuse_edits() const {
+    if (const std::optional<std::string> path = changed_file(plan_.sources))
+      throw InputError(fmt::format("{} changed during the sweep: run the command again", *path));
+  }
 
   std::optional<api::Request> request_or_failure(u32 index) try {
     return request_of(index);
@@ -206,6 +213,7 @@ class Ranker {
       api::Request request = request_of(tasks[i].first);
       request.host.threads = threads_ / workers;
       run_variant(tasks[i].first, request, *tasks[i].second);
+      refuse_edits();
     });
   }
 
@@ -234,7 +242,7 @@ class Ranker {
     if (const std::optional<std::string> record = journal_.find(key))
       return keep(index, from_record(*record), nullptr, true);
     const Simulated simulated = simulate(request, bound, ranking_, &*reference_);
-    journal_.add(key, to_record(simulated.variant));
+    if (!changed_file(plan_.sources)) journal_.add(key, to_record(simulated.variant));
     keep(index, simulated.variant, &simulated.run.profile);
   } catch (const InputError& error) {
     keep(index, Variant{.failure = Failure{Failure::Stage::launch, error.what()}});
@@ -243,7 +251,9 @@ class Ranker {
   Variant labelled(u32 index, Variant variant) const {
     variant.index = index;
     variant.values = plan_.space.points[index];
-    if (!variant.failure) variant.options = options_at(plan_.sweep, variant.values);
+    if (variant.failure) return variant;
+    const std::vector<std::string> chosen = options_at(plan_.sweep, variant.values);
+    variant.options.insert(variant.options.begin(), chosen.begin(), chosen.end());
     return variant;
   }
 

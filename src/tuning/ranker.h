@@ -18,7 +18,8 @@ struct SweepProgress {
 /// It is called on any thread, but on one at a time.
 using SweepListener = std::function<void(const SweepProgress&)>;
 
-/// Throws InputError for a kernel or an argument that does not exist. Other failures are in the ranking.
+/// Throws InputError for a kernel or an argument that does not exist, or a file that changes meanwhile. Other
+/// failures are in the ranking.
 profile::Ranking rank(const Plan& plan, profile::Shard shard, Journal& journal,
                       const SweepListener& listener = {});
 

@@ -64,11 +64,19 @@ profile::OutputVerdict judge(const Simulated& simulated, const profile::Ranking&
   return check_outputs(ranking, outputs_of(first), outputs_of(simulated));
 }
 
+/// The guesses that the first variant's do not cover.
+api::LaunchOptions own_guesses(api::LaunchOptions guessed, const api::LaunchOptions& first) {
+  if (guessed.global == first.global) guessed.global = {};
+  if (guessed.local == first.local) guessed.local = {};
+  std::erase_if(guessed.arguments,
+                [&](const api::Setting& each) { return std::ranges::count(first.arguments, each) != 0; });
+  return guessed;
+}
+
 Simulated run_once(const api::Request& request, const Bound& bound, const api::LaunchOptions& launch,
                    const profile::Ranking& ranking, const Reference* reference) {
   const loader::Kernel& kernel = *bound.target.kernel;
   Simulated result{.run = api::run_launch(bound.target, launch, request.limits, request.host)};
-  result.launch = api::merged(kernel, launch, result.run.guessed);
   profile::Variant& variant = result.variant;
   variant.launch = {kernel.name, request.build.defines, request.build.build_options, result.run.recipe.grid};
   if (result.run.profile.fault) {
@@ -80,10 +88,13 @@ Simulated run_once(const api::Request& request, const Bound& bound, const api::L
   const std::vector<std::string> none;
   const std::vector<std::string>& shared =
       reference != nullptr ? reference->simulated.variant.launch.arguments : none;
-  for (const auto& [name, value] : result.launch.arguments) {
+  const api::LaunchOptions whole = api::merged(kernel, launch, result.run.guessed);
+  for (const auto& [name, value] : whole.arguments) {
     const size_t position = api::find_argument(kernel, name);
     if (position >= shared.size() || shared[position] != value) arguments[position] = value;
   }
+  if (reference != nullptr)
+    variant.options = api::to_words(own_guesses(result.run.guessed, reference->simulated.run.guessed));
   variant.launch.written = written_arguments(result.run);
   variant.estimate = estimate_of(result.run.profile);
   variant.outputs = judge(result, ranking, reference != nullptr ? reference->simulated : result);

@@ -6,9 +6,9 @@
 namespace wavegrind::tuning {
 
 struct Simulated {
-  profile::Variant variant;  ///< But for its index, values and options.
+  /// It lacks its index and values. Its options are only the guesses that differ from the first variant's.
+  profile::Variant variant;
   api::Run run;
-  api::LaunchOptions launch;  ///< With the guesses.
 };
 
 /// The variant that the others are checked against.

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -112,6 +113,43 @@ class Tune(unittest.TestCase):
         self.assertEqual(found, {(size,): True for size in (32, 64, 128, 256)})
         self.assertEqual(ranking["first"]["parameters"], {"local": 256})
 
+    def test_a_variant_names_its_own_guesses(self):
+        self.write(
+            "k.cl",
+            """kernel void k(global const float* in, global float* out, int n) {
+                for (int i = get_global_id(0) * N, j = 0; j < N; ++j) out[i + j] = 2 * in[i + j]; }""",
+        )
+        for _ in ("simulated", "resumed"):
+            ranking = self.ranking("k.cl --sweep N=4,1 --local 64 --arg in=float:4K:random out=float:4K")
+            self.assertEqual(ranking["guessed"][:2], ["--global", "1024"])
+            self.assertEqual(by_values(ranking)[1,]["options"], ["-DN=1", "--local", "64", "--global", "4096"])
+
+    def test_buffers_are_matched_by_name_and_else_by_position(self):
+        kernels = {
+            "plain": ("global int* in, global int* out", "out[I] = 3 * in[I]"),
+            "swapped": ("global int* out, global int* in", "out[I] = 3 * in[I]"),
+            "renamed": ("global int* in, global int* result", "result[I] = 3 * in[I]"),
+            "lazy": ("global int* in, int n, global int* out", "if (n == 0) out[I] = 1"),
+        }
+        text = "".join(f"kernel void {name}({head}) {{ {body}; }}" for name, (head, body) in kernels.items())
+        self.write("k.cl", text.replace("I", "get_global_id(0)"))
+        line = f"k.cl --sweep kernel={','.join(kernels)} --global 1K"
+        ranking = self.ranking(line + " --arg in=int:1K:range out=int:1K result=int:1K n=1")
+        found = {name: each["correct"] for (name,), each in by_values(ranking).items()}
+        self.assertEqual(found, {"plain": True, "swapped": True, "renamed": True, "lazy": False})
+
+    def test_names_a_parameter_without_effect(self):
+        self.assertIn("changes with BUG. A macro", self.report(f"{SWEEP} --sweep BUG=0,4"))
+        self.assertNotIn("No figure", self.report(SWEEP))
+
+    def test_no_estimate_lies_below_the_floor(self):
+        line = "kernels.cl -Iinclude -k add_twice --global 256K --sweep local=64,256"
+        report = self.report(line + " --arg in=float:256K:random out=float:256K")
+        # 2 MiB at the R9 Fury X's 512 GB/s.
+        self.assertIn("~4.1 us for the best's 2 MiB", report)
+        floor = float(re.search(r"Floor ~([\d.]+)-", report)[1])
+        self.assertEqual(min(map(float, re.findall(r"~([\d.]+)-", report))), floor)
+
     def test_takes_sim_hip_and_cuda_files(self):
         self.write("k.cl", "kernel void k(global int* a) { a[get_global_id(0)] *= 3; }")
         self.write("k.sim", "k.cl\nk\n512 1 1\n64 1 1\n<size=2048 range=0:1:511>\n")
@@ -153,17 +191,27 @@ class Tune(unittest.TestCase):
         for change in ("--tolerance 0.1", "-d hd7970", "--set vgprs=200"):
             self.assertNotIn("resumed", self.tune(f"{line} {change}").stderr)
 
-    def test_resumes_after_an_interruption(self):
-        line = f"{TRANSPOSE} --local 32,8 --sweep N=1..1000 --journal saved --threads 1 --where"
+    def disturb(self, action):
+        """Acts once a long sweep has saved two results. Returns its line, status and messages."""
+        line = "kernels.cl -Iinclude -k transpose --global 256,64 --local 32,8 --journal saved --threads 1"
+        line += f" --sweep N=1..10K {BUFFERS} side=256+0*N"
         journal = self.folder / "saved"
-        words = [PROGRAM, "tune", *shlex.split(line), "N > 0", "--arg", "side=256+0*N"]
-        words.remove("side=256")
-        with subprocess.Popen(words, cwd=self.folder, env=self.environment) as sweep:
+        words = [PROGRAM, "tune", *shlex.split(line)]
+        with subprocess.Popen(words, cwd=self.folder, env=self.environment, stderr=subprocess.PIPE) as sweep:
             while sweep.poll() is None and not (journal.exists() and journal.read_text().count("\n") > 1):
                 time.sleep(0.01)
-            sweep.send_signal(signal.SIGTERM)
-        self.assertEqual(sweep.returncode, -signal.SIGTERM)
-        self.assertIn("resumed 2 variants", self.tune(f"{line} 'N < 4'").stderr)
+            action(sweep)
+            return line, sweep.wait(), sweep.stderr.read().decode()
+
+    def test_resumes_after_an_interruption(self):
+        line, status, _ = self.disturb(lambda sweep: sweep.send_signal(signal.SIGTERM))
+        self.assertEqual(status, -signal.SIGTERM)
+        self.assertIn("resumed 2 variants", self.tune(f"{line} --where 'N < 4'").stderr)
+
+    def test_an_edit_stops_a_running_sweep(self):
+        _, status, message = self.disturb(lambda _: self.write("include/tile.h", HEADER + "// edited\n"))
+        self.assertEqual(status, 2)
+        self.assertIn("tile.h changed during the sweep", message)
 
     def test_a_merge_names_the_shards_at_fault(self):
         line = f"{TRANSPOSE} --local 32,8 --sweep PAD=0,1"
