@@ -159,8 +159,11 @@ void gather_data(Sources& sources, const Sweep& sweep, const Space& space) {
     refuse_pipe(path);
     if (!is_file(path)) continue;
     std::optional<std::string>& bytes = attach(sources, path, name).bytes;
-    if (attached + bytes->size() > max_attached_data) bytes.reset();
-    attached += bytes ? bytes->size() : 0;
+    if (attached + bytes->size() <= max_attached_data) {
+      attached += bytes->size();
+    } else {
+      bytes.reset();
+    }
   }
 }
 
