@@ -116,13 +116,13 @@ class Tune(unittest.TestCase):
     def test_a_variant_names_its_own_guesses(self):
         self.write(
             "k.cl",
-            """kernel void k(global const float* in, global float* out, int n) {
+            """kernel void k(global const float* in, global float* out) {
                 for (int i = get_global_id(0) * N, j = 0; j < N; ++j) out[i + j] = 2 * in[i + j]; }""",
         )
         for _ in ("simulated", "resumed"):
             ranking = self.ranking("k.cl --sweep N=4,1 --local 64 --arg in=float:4K:random out=float:4K")
             self.assertEqual(ranking["guessed"][:2], ["--global", "1024"])
-            self.assertEqual(by_values(ranking)[1,]["options"], ["-DN=1", "--local", "64", "--global", "4096"])
+            self.assertEqual(shlex.join(by_values(ranking)[1,]["options"]), "-DN=1 --local 64 --global 4096")
 
     def test_buffers_are_matched_by_name_and_else_by_position(self):
         kernels = {
