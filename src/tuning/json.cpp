@@ -198,7 +198,7 @@ Variant read_variant(const Ranking& ranking, const Json& json) {
 Json file_json(const profile::Attachment& file) {
   Json json{{"name", file.name}, {"digest", fmt::format("{:016x}", file.digest)}};
   if (!file.bytes) return json;
-  const bool is_text = llvm::json::isUTF8(*file.bytes) && file.bytes->find('\0') == std::string::npos;
+  const bool is_text = llvm::json::isUTF8(*file.bytes) && !file.bytes->contains('\0');
   json[is_text ? "text" : "base64"] = is_text ? *file.bytes : llvm::encodeBase64(*file.bytes);
   return json;
 }

@@ -36,8 +36,7 @@ Built try_build(const Sweep& sweep, const api::Request& request) try {
   std::vector<api::Target> kernels = build_kernels(request);
   // The source's own value would win, and the variants would tie for being the same.
   for (const Parameter& parameter : sweep.parameters) {
-    if (kernels.front().build.log.find(fmt::format("'{}' macro redefined", parameter.name)) !=
-        std::string::npos)
+    if (kernels.front().build.log.contains(fmt::format("'{}' macro redefined", parameter.name)))
       return fmt::format("the source defines {0} itself: put `#ifndef {0}` and `#endif` around that",
                          parameter.name);
   }
