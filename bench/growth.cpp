@@ -43,7 +43,7 @@ double peak_bytes(const Words& command) {
   return 1024 * std::stod(read_file(path, 100));
 }
 
-std::string checked(std::string text, bool holds, bool& all_hold) {
+std::string checked(const std::string& text, bool holds, bool& all_hold) {
   all_hold &= holds;
   return holds ? text : text + ", MISSED";
 }
