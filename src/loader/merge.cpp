@@ -42,7 +42,7 @@ Module merge(std::vector<Module> modules) {
   for (Module& part : modules) {
     const u64 address = append_image(whole, part);
     const u32 first_stack = append_stacks(whole, part, files);
-    if (whole.printf_formats.empty()) whole.printf_formats = part.printf_formats;
+    whole.printf_formats.append_range(part.printf_formats);  // HIP finds each by a hash of its text.
     for (Kernel& kernel : part.kernels) {
       // Every file that uses a template has its own copy. Static kernels may differ under one name.
       const bool is_static = kernel.symbol.starts_with("_ZL") || kernel.symbol.starts_with("_ZN12_GLOBAL__N");

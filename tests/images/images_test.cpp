@@ -1,4 +1,4 @@
-// Images, samplers and printf, from source to results, on one device of each target that has them.
+// Images and samplers, from source to results, on one device of each target that has them.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -14,11 +14,11 @@
 #include "api/profiler.h"
 #include "device/catalog.h"
 #include "engine/image/layout.h"
+#include "gpu.h"
 #include "profile/totals.h"
 #include "support/error.h"
 #include "support/files.h"
 #include "support/gfx.h"
-#include "support/text.h"
 
 namespace wavegrind::api {
 namespace {
@@ -28,41 +28,7 @@ using enum profile::Counter;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-template <class T>
-std::span<std::byte> bytes_of(std::vector<T>& values) {
-  return std::as_writable_bytes(std::span(values));
-}
-
-template <class T>
-ValueArgument value_of(T value) {
-  const auto bytes = std::as_bytes(std::span(&value, 1));
-  return {{bytes.begin(), bytes.end()}};
-}
-
 Format format(std::string_view name) { return find_format(name).value_or(Format{}); }
-
-class Gpu {
- public:
-  explicit Gpu(std::string_view name, const std::string& file = "kernels.cl", HostOptions host = {1})
-      : device_(device::load_device(name)),
-        module_(build_file(SOURCE_DIR "/tests/images/" + file, device_.target).module),
-        host_(host) {}
-
-  RunResult run(const std::string& kernel, std::vector<Argument> arguments, const Grid& grid = {}) {
-    auto& simulator =
-        simulators_.try_emplace(kernel, module_, find_kernel(*module_, kernel), device_, host_).first->second;
-    RunResult result = simulator.run({grid, std::move(arguments)});
-    EXPECT_EQ(result.profile.fault.has_value(), kernel == "then_faults")
-        << result.profile.fault.value_or(profile::Fault{}).message;
-    return result;
-  }
-
- private:
-  device::Device device_;
-  std::shared_ptr<const loader::Module> module_;
-  HostOptions host_;
-  std::map<std::string, Simulator> simulators_;
-};
 
 std::vector<std::string> one_device_for_each_target() {
   std::map<std::string, std::string> by_target;
@@ -337,25 +303,52 @@ TEST_P(Images, TakeCoordinatesOfSixteenBits) {
   EXPECT_THAT(out, ElementsAre(6, 4.5));
 }
 
+/// Runs one work-item of gfx906 assembly, and returns the three words of its last argument.
+std::array<u32, 3> run_assembly(std::string_view text, std::vector<Setting> arguments) {
+  const std::string file = testing::TempDir() + fmt::format("descriptor{}.s", getpid());
+  write_file(file, text);
+  const size_t last = arguments.size();
+  arguments.push_back({std::to_string(last), "uint:3:9"});
+  std::array<u32, 3> words{};
+  profile_request({.file = file,
+                   .devices = {"radeon-vii"},
+                   .launch = {.global = {1}, .local = {1}, .arguments = arguments}},
+                  {.on_run = [&](const Target&, const api::Run& run) {
+                    std::memcpy(words.data(), run.data.buffer(last).data(), sizeof words);
+                  }});
+  std::filesystem::remove(file);
+  return words;
+}
+
 TEST(Images, SizeQueriesReadTheDescriptor) {
-  const std::string file = testing::TempDir() + fmt::format("sizes{}.s", getpid());
-  write_file(file, R"(s_load_dwordx4 s[4:7], s[0:1], 0
+  constexpr const char* text = R"(s_load_dwordx4 s[4:7], s[0:1], 0
       s_waitcnt lgkmcnt(0)
       s_load_dwordx8 s[8:15], s[4:5], 0
       s_waitcnt lgkmcnt(0)
       image_get_resinfo v[4:6], v0, s[8:15] dmask:0xd
       s_waitcnt vmcnt(0)
       global_store_dwordx3 v0, v[4:6], s[6:7]
-      s_endpgm)");
-  Request request{.file = file, .devices = {"radeon-vii"}};
-  request.launch.global = request.launch.local = {1};
-  request.launch.arguments = {{"0", "image:5x6x7:r8"}, {"1", "uint:3"}};
-  std::array<u32, 3> sizes{};
-  profile_request(request, {.on_run = [&](const Target&, const api::Run& run) {
-                    std::memcpy(sizes.data(), run.data.buffer(1).data(), sizeof sizes);
-                  }});
-  EXPECT_THAT(sizes, ElementsAre(5, 7, 1));
-  std::filesystem::remove(file);
+      s_endpgm)";
+  EXPECT_THAT(run_assembly(text, {{"0", "image:5x6x7:r8"}}), ElementsAre(5, 7, 1));
+}
+
+// The descriptor has no records of one 32-bit integer each. The addresses are null, and far below a buffer.
+TEST(Images, AnEmptyTexelBufferReadsAsZerosAtAnyAddress) {
+  for (const u32 high_word : {0, 0xa1}) {
+    const std::string text = fmt::format(R"(s_load_dwordx2 s[4:5], s[0:1], 0
+        s_mov_b32 s8, 0
+        s_mov_b32 s9, (4 << 16) + {}
+        s_mov_b32 s10, 0
+        s_mov_b32 s11, 0x24fac
+        v_mov_b32 v4, 7
+        buffer_store_format_x v4, v0, s[8:11], 0 idxen
+        buffer_load_format_x v4, v0, s[8:11], 0 idxen
+        s_waitcnt vmcnt(0) lgkmcnt(0)
+        global_store_dword v0, v4, s[4:5]
+        s_endpgm)",
+                                         high_word);
+    EXPECT_THAT(run_assembly(text, {}), ElementsAre(0, 9, 9));
+  }
 }
 
 TEST(Images, RefuseHalvesBeforeGfx8) {
@@ -456,62 +449,6 @@ TEST(ImageOptions, NameSamplersInWordsOrConstants) {
   for (const char* bad : {"sampler:cubic", "sampler:repeat", "sampler:nearest,linear", "18"}) {
     EXPECT_THROW(parse_sampler(bad), InputError) << bad;
   }
-}
-
-TEST(DeviceLibrary, HasItsFaultsFixed) {
-  std::vector<i64> extremes{INT64_MIN, INT64_MAX};
-  std::vector<u16> halves{0, 0, 0, 7, 0x3c00, 0x4000, 0x4200};
-  Gpu("r9-fury-x", "builtins.cl")
-      .run("fixed", {BufferArgument{bytes_of(extremes)}, BufferArgument{bytes_of(halves)}});
-  EXPECT_THAT(extremes, ElementsAre(-1, 0xffffffff));
-  EXPECT_THAT(halves, ElementsAre(0x3c00, 0x4000, 0x4200, 7, 0x3c00, 0x4000, 0x4200));
-}
-
-TEST(Printf, ConvertsScalarsAndVectors) {
-  for (const char* name : {"h100", "r9-fury-x", "mi300x"}) {
-    Gpu gpu(name, "printing.cl");
-    EXPECT_EQ(gpu.run("scalars", {value_of(1)}).printed,
-              "-1 7 4294967295 0xff AB 10|   42|42   |-0042|+1\n"
-              "-3 65535 -5000000000 123456789ab b%\n"
-              "1.500000 2.25 3 1.234500e+03 0.0001    0.100 0x1p+0 0.100000 4\n"
-              "inf -INF nan\n"
-              "abc|   right|cu|four||5: done\ttab\n"
-              "true\\n0X1P-1 1\n");
-    EXPECT_EQ(gpu.run("vectors", {value_of(1)}).printed,
-              "1,-2,3,4 5,6,7 -8,9\n"
-              "0xfa,0xfb,0xfc,0x1 -1,1 200,2,1 1,1,1,1,1,1,1,1\n"
-              "-300,1 -1,2,1 65535,2,3,1\n"
-              "1.00,2.00,3.00,4.50 0.5,1e+100 1,2,3\n");
-  }
-}
-
-TEST(Printf, WorksInHip) {
-  EXPECT_EQ(Gpu("mi300x", "printing.hip").run("greet", {value_of(1)}).printed,
-            "-1: odd  1.50 1099511627776 a    1\nfirst 7\n");
-}
-
-TEST(Printf, KeepsItsOrderOnAnyThreadsAndSaysWhenItIsFull) {
-  constexpr u32 items = 1 << 19, fitting = ((4 << 20) - 8) / 16;
-  std::vector<int> results(items);
-  const auto print = [&](u32 threads, u32 count) {
-    return Gpu("r9-fury-x", "printing.cl", {threads})
-        .run("ids", {BufferArgument{bytes_of(results)}}, {{count, 1, 1}, {256, 1, 1}})
-        .printed;
-  };
-  const std::string some = print(1, 16384);
-  EXPECT_EQ(std::ranges::count(some, '\n'), 16384);
-  EXPECT_TRUE(some.starts_with("0\n1\n2\n"));
-  EXPECT_TRUE(some == print(3, 16384));
-  const std::string all = print(1, items);
-  EXPECT_EQ(std::ranges::count(all, '\n'), fitting + 1);
-  EXPECT_THAT(all.substr(all.size() - 100), HasSubstr("is full"));
-  EXPECT_EQ(std::ranges::count(results, -1), items - fitting);
-}
-
-TEST(Printf, KeepsWhatCameBeforeAFault) {
-  std::vector<int> out(1);
-  EXPECT_EQ(Gpu("r9-fury-x", "printing.cl").run("then_faults", {BufferArgument{bytes_of(out)}}).printed,
-            "before\n");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/addresses.h"
 #include "engine/image/layout.h"
 #include "engine/program.h"
 #include "isa/amdgcn/statement.h"
@@ -250,7 +251,10 @@ Binding decode_texel_buffer(Generation generation, const u32* words) {
   const Encoding encoding = decode_encoding(fields_of(generation), words, true);
   if (stride_field.get(words) != encoding.texel_bytes()) refuse("a stride");
   const u32 texels = records_field.get(words) / record_units(generation, encoding.texel_bytes());
-  return {buffer_address.get(words), {Geometry::buffer, {texels, 1, 1}}, encoding};
+  // An empty buffer may have any address, but the engine reads the first texel for lanes that are outside.
+  const u64 address =
+      texels != 0 ? buffer_address.get(words) : engine::region_address(engine::dispatch_region);
+  return {address, {Geometry::buffer, {texels, 1, 1}}, encoding};
 }
 
 Sampler decode_sampler(const u32* words) {
