@@ -50,7 +50,7 @@ Language language_from(std::string_view bytes, const std::string& path) {
 void refuse_images(const loader::Module& module) {
   if (Gfx(module.target).has_images()) return;
   for (const loader::Kernel& kernel : module.kernels) {
-    if (std::ranges::count(kernel.arguments, loader::ArgumentKind::image, &loader::Argument::kind) != 0) {
+    if (std::ranges::contains(kernel.arguments, loader::ArgumentKind::image, &loader::Argument::kind)) {
       throw InputError(
           fmt::format("{} takes an image, and {} has no image instructions", kernel.name, module.target));
     }
@@ -61,7 +61,7 @@ std::vector<std::string> targets_in(std::string_view binary) {
   if (loader::is_code_object(binary)) return {loader::code_object_target(binary)};
   std::vector<std::string> targets;
   for (const loader::BundledObject& object : loader::unbundle(binary, "")) {
-    if (std::ranges::count(targets, object.target) == 0) targets.push_back(object.target);
+    if (!std::ranges::contains(targets, object.target)) targets.push_back(object.target);
   }
   return targets;
 }
@@ -126,6 +126,19 @@ Build finish(toolchain::CodeObject object, const std::string& target, std::span<
   return build;
 }
 
+/// For the languages that need a compiler or an assembler.
+toolchain::CodeObject compile_whole(const Source& source, const std::string& target,
+                                    const BuildOptions& options, Language language) {
+  const bool for_nvidia = toolchain::ptx::is_target(target);
+  if (language == Language::opencl)
+    return (for_nvidia ? toolchain::ptx::compile_opencl : toolchain::compile_opencl)(source, target, options);
+  if (language != Language::assembly)
+    return (for_nvidia ? toolchain::ptx::compile_cuda : toolchain::compile_hip)(source, target, options);
+  if (for_nvidia)
+    throw InputError(fmt::format("{} is AMD assembly, which {} cannot run", source.path, target));
+  return toolchain::assemble(source, target, options);
+}
+
 Source cleaned(Source source) {
   source.text = clean_text(source.text, source.path);
   return source;
@@ -147,8 +160,7 @@ std::vector<std::string> bitcode_of(std::span<const Object> objects) {
 
 std::vector<Source> sources_of(std::span<const Object> objects) {
   std::vector<Source> sources;
-  for (const Object& object : objects)
-    sources.insert(sources.end(), object.sources.begin(), object.sources.end());
+  for (const Object& object : objects) sources.append_range(object.sources);
   return sources;
 }
 
@@ -195,25 +207,7 @@ Build build_source(const Source& source, const std::string& target, const BuildO
     loader::ptx::target_of(clean.text, clean.path);
     return finish(toolchain::ptx::annotate(clean, target), target, {&clean, 1});
   }
-  const bool for_nvidia = toolchain::ptx::is_target(target);
-  toolchain::CodeObject object;
-  switch (language) {
-    case Language::opencl:
-      object =
-          (for_nvidia ? toolchain::ptx::compile_opencl : toolchain::compile_opencl)(clean, target, options);
-      break;
-    case Language::hip:
-    case Language::cuda:
-      object = (for_nvidia ? toolchain::ptx::compile_cuda : toolchain::compile_hip)(clean, target, options);
-      break;
-    case Language::assembly:
-      if (for_nvidia)
-        throw InputError(fmt::format("{} is AMD assembly, which {} cannot run", source.path, target));
-      object = toolchain::assemble(clean, target, options);
-      break;
-    default:
-      throw InputError(fmt::format("{} is in a language that cannot be built for {}", source.path, target));
-  }
+  toolchain::CodeObject object = compile_whole(clean, target, options, language);
   return naming(source.path, [&] { return finish(std::move(object), target, {&clean, 1}, options.kernel); });
 }
 

@@ -100,8 +100,7 @@ std::string AmdTarget::library_folder() const {
     throw InputError(fmt::format("{} holds no device libraries: ocml.bc is missing", chosen));
   throw InputError(
       "cannot find the ROCm device libraries: install the package rocm-device-libs, or name their folder "
-      "with "
-      "--device-libs");
+      "with --device-libs");
 }
 
 void AmdTarget::link_libraries(ClangJob& job, std::initializer_list<const char*> language_libraries) const {
@@ -123,8 +122,7 @@ void AmdTarget::link_source(ClangJob& job, const Source& source) const {
 void AmdTarget::link_constants(ClangJob& job) const { link_source(job, {"constants", library_constants()}); }
 
 void AmdTarget::link_replacements(ClangJob& job, std::string_view name) const {
-  const auto header = std::ranges::find(gpu_headers(), name, &EmbeddedFile::name);
-  link_source(job, {std::string(name), std::string(header->text)});
+  link_source(job, {std::string(name), std::string(gpu_header(name))});
 }
 
 CodeObject AmdTarget::generate_code(ClangJob job) const {

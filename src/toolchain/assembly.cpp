@@ -126,7 +126,7 @@ std::vector<std::string> bare_kernels(const Statements& statements) {
   int macro_depth = 0;
   for (const Statement& statement : statements) {
     const StringRef word = statement.word;
-    macro_depth += (word == ".macro") - (word == ".endm" || word == ".endmacro");
+    macro_depth += macro_depth_change(statement);
     if (macro_depth > 0) continue;
     for (const std::string& label : statement.labels) {
       if (in_code && globals.contains(label)) kernels.push_back(label);
@@ -134,7 +134,7 @@ std::vector<std::string> bare_kernels(const Statements& statements) {
         leading.push_back(label);
     }
     in_code = is_code_after(statement, in_code);
-    started |= !word.empty() && word[0] != '.' && !StringRef(statement.operands).ltrim().starts_with("=");
+    started |= !word.empty() && word[0] != '.' && !is_assignment(statement);
   }
   if (kernels.empty() && !leading.empty()) kernels.push_back(leading[0]);
   return kernels;

@@ -6,8 +6,6 @@
 
 #include <map>
 
-#include "support/types.h"
-
 namespace wavegrind::toolchain {
 namespace {
 
@@ -26,22 +24,6 @@ constexpr const char* compile_unit = R"(.pushsection .debug_abbrev
 .popsection
 )";
 
-struct Position {
-  u32 line = 0;
-  std::string file;  ///< In quotes.
-
-  /// Follows a line marker, which gives the position of the next line.
-  bool follow(const Statement& statement) {
-    StringRef text = statement.operands;
-    u32 number = 0;
-    if (!text.consume_front("# ") || text.consumeInteger(10, number) || !text.starts_with(" \""))
-      return false;
-    line = number;
-    file = text.slice(1, text.rfind('"') + 1);
-    return true;
-  }
-};
-
 bool brings_lines(const Statement& statement) {
   return statement.word == ".loc" ||
          (statement.word == ".file" && !StringRef(statement.operands).ltrim().starts_with("\""));
@@ -49,7 +31,7 @@ bool brings_lines(const Statement& statement) {
 
 bool makes_code(const Statement& statement, bool in_code) {
   const StringRef word = statement.word;
-  if (word.empty() || StringRef(statement.operands).ltrim().starts_with("=")) return false;
+  if (word.empty() || is_assignment(statement)) return false;
   return word[0] != '.' || (in_code && llvm::is_contained({".long", ".int", ".4byte", ".quad", ".8byte",
                                                            ".short", ".word", ".2byte", ".byte", ".fill"},
                                                           word));
@@ -62,12 +44,12 @@ std::string print_with_lines(const std::vector<Statement>& statements) {
   std::map<std::string, size_t> numbers;
   std::string files;
   std::string text;
-  Position position;
+  LineMarker position;
   bool in_code = true;
   int macro_depth = 0;  // A macro's instructions count for the line that uses it.
   for (const Statement& statement : statements) {
     const StringRef word = statement.word;
-    macro_depth += (word == ".macro") - (word == ".endm" || word == ".endmacro");
+    macro_depth += macro_depth_change(statement);
     if (macro_depth == 0) in_code = is_code_after(statement, in_code);
     if (!has_lines && macro_depth == 0 && makes_code(statement, in_code)) {
       const auto [entry, is_new] = numbers.try_emplace(position.file, numbers.size() + 1);
@@ -75,7 +57,8 @@ std::string print_with_lines(const std::vector<Statement>& statements) {
       text += fmt::format(".loc {0} {1}\n# {1} {2}\n", entry->second, position.line, position.file);
     }
     text += print_statement(statement);
-    if (!position.follow(statement)) ++position.line;
+    ++position.line;
+    if (const auto marker = read_line_marker(statement.operands)) position = *marker;
     // The assembler does not follow the markers within these blocks.
     if (!has_lines && macro_depth == 0 && llvm::is_contained({".endr", ".else", ".endif"}, word))
       text += fmt::format("# {} {}\n", position.line, position.file);

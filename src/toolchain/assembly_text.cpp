@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "support/types.h"
 #include "toolchain/clang.h"
 
 namespace wavegrind::toolchain {
@@ -66,11 +65,6 @@ Statement parse(StringRef code) {
   }
 }
 
-bool is_line_marker(StringRef line) {
-  u32 number = 0;
-  return line.consume_front("# ") && !line.consumeInteger(10, number) && line.starts_with(" \"");
-}
-
 class Reader {
  public:
   explicit Reader(const std::vector<std::string>& folders) : folders_(folders) {}
@@ -87,7 +81,7 @@ class Reader {
     for (const StringRef line : llvm::split(source.text, '\n')) {
       ++number;
       in_metadata &= !line.ltrim().starts_with_insensitive(".end_amd");
-      if (in_metadata || (!in_comment && is_line_marker(line))) {
+      if (in_metadata || (!in_comment && read_line_marker(line))) {
         statements.push_back({.operands = line.str()});
         continue;
       }
@@ -137,7 +131,7 @@ llvm::StringSet<> own_names(const std::vector<Statement>& statements) {
   for (const Statement& statement : statements) {
     names.insert(statement.labels.begin(), statement.labels.end());
     const std::string word = StringRef(statement.word).lower();
-    if (StringRef(statement.operands).ltrim().starts_with("=")) names.insert(statement.word);
+    if (is_assignment(statement)) names.insert(statement.word);
     if (!llvm::is_contained({".set", ".equ", ".equiv", ".macro", ".irp", ".irpc"}, word)) continue;
     llvm::SmallVector<StringRef> parts;
     llvm::SplitString(statement.operands, parts, " \t,=:");
@@ -192,12 +186,8 @@ bool is_register_or_modifier(StringRef lower, StringRef after) {
 }
 
 void fold_case(Statement& statement, const llvm::StringSet<>& names) {
-  if (names.contains(statement.word) && !StringRef(statement.word).starts_with(".")) {
-    if (StringRef(statement.operands).ltrim().starts_with("=")) return;
-  } else if (!names.contains(statement.word)) {
-    statement.word = StringRef(statement.word).lower();
-  }
-  if (statement.word.empty() || statement.word[0] == '.') return;
+  if (!names.contains(statement.word)) statement.word = StringRef(statement.word).lower();
+  if (statement.word.empty() || statement.word[0] == '.' || is_assignment(statement)) return;
   std::string& text = statement.operands;
   for (size_t at = 0; at < text.size(); ++at) {
     const StringRef name = StringRef(text).substr(at).take_while(is_name_letter);
@@ -218,6 +208,22 @@ std::vector<Statement> read_assembly(const Source& source, const std::vector<std
   const llvm::StringSet<> names = own_names(reader.statements);
   for (Statement& statement : reader.statements) fold_case(statement, names);
   return std::move(reader.statements);
+}
+
+std::optional<LineMarker> read_line_marker(std::string_view line) {
+  StringRef rest = line;
+  u32 number = 0;
+  if (!rest.consume_front("# ") || rest.consumeInteger(10, number) || !rest.starts_with(" \""))
+    return std::nullopt;
+  return LineMarker{number, rest.slice(1, rest.rfind('"') + 1).str()};
+}
+
+bool is_assignment(const Statement& statement) {
+  return StringRef(statement.operands).ltrim().starts_with("=");
+}
+
+int macro_depth_change(const Statement& statement) {
+  return (statement.word == ".macro") - (statement.word == ".endm" || statement.word == ".endmacro");
 }
 
 std::string print_statement(const Statement& statement) {

@@ -39,10 +39,10 @@ std::string state_of(const std::string& path) {
 void trim(const fs::path& folder) {
   std::vector<std::tuple<fs::file_time_type, u64, fs::path>> entries;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.path().filename().native().find(entry_suffix) == std::string::npos) continue;
+    if (!entry.path().filename().native().contains(entry_suffix)) continue;
     entries.emplace_back(entry.last_write_time(), entry.file_size(), entry.path());
   }
-  std::sort(entries.rbegin(), entries.rend());
+  std::ranges::sort(entries, std::greater{});
   u64 bytes = 0;
   size_t count = 0;
   for (const auto& [time, size, path] : entries) {

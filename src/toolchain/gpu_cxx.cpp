@@ -2,6 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "support/embedded.h"
+
+namespace wavegrind {
+
+std::span<const EmbeddedFile> gpu_headers();
+
+}  // namespace wavegrind
+
 namespace wavegrind::toolchain {
 namespace {
 
@@ -35,6 +45,10 @@ constexpr std::string_view hip_version =
 
 }  // namespace
 
+std::string_view gpu_header(std::string_view name) {
+  return std::ranges::find(gpu_headers(), name, &EmbeddedFile::name)->text;
+}
+
 void add_gpu_headers(ClangJob& job, const std::string& prelude, std::string_view native_api) {
   for (const EmbeddedFile& file : gpu_headers()) {
     job.add_builtin(file.name, fmt::format("#pragma clang system_header\n{}", file.text));
@@ -44,9 +58,8 @@ void add_gpu_headers(ClangJob& job, const std::string& prelude, std::string_view
     std::string text;
     if (alias.api != native_api) {
       text = fmt::format(
-          "#ifndef __WAVEGRIND_OTHER_API\n#define __WAVEGRIND_OTHER_API\n#define __WAVEGRIND_API(name) "
-          "{}##name\n"
-          "#include <gpu_host_api.h>\n#endif\n",
+          "#ifndef __WAVEGRIND_OTHER_API\n#define __WAVEGRIND_OTHER_API\n"
+          "#define __WAVEGRIND_API(name) {}##name\n#include <gpu_host_api.h>\n#endif\n",
           alias.api);
     }
     if (!alias.header.empty()) text += fmt::format("#include <{}>\n", alias.header);
@@ -59,8 +72,8 @@ void add_gpu_headers(ClangJob& job, const std::string& prelude, std::string_view
 Source instantiate(Source source, const std::string& kernel) {
   if (!kernel.ends_with('>')) return source;
   source.text += fmt::format(
-      "\n\n#line 1 \"--kernel\"\nextern \"C\" {{ __device__ __attribute__((used)) auto {} = &\n#line "
-      "1\n{}\n; }}\n",
+      "\n\n#line 1 \"--kernel\"\nextern \"C\" {{ __device__ __attribute__((used)) auto {} = &\n"
+      "#line 1\n{}\n; }}\n",
       chosen_kernel_symbol, kernel);
   return source;
 }

@@ -1,18 +1,15 @@
 // What the builds of HIP and CUDA have in common.
 #pragma once
 
-#include <span>
 #include <string>
+#include <string_view>
 
-#include "support/embedded.h"
 #include "toolchain/clang.h"
 
-namespace wavegrind {
-/// The files of toolchain/headers.
-std::span<const EmbeddedFile> gpu_headers();
-}  // namespace wavegrind
-
 namespace wavegrind::toolchain {
+
+/// The text of a file of toolchain/headers.
+std::string_view gpu_header(std::string_view name);
 
 /// Puts the built-in headers on the include path, also under the names of HIP's and CUDA's own, and includes
 /// `prelude` before the source. It must declare the host API with the prefix `native_api`: `hip` or `cuda`.

@@ -105,7 +105,7 @@ bool KernelCode::set(std::string field, const std::string& value) {
     if (field == fmt::format("compute_pgm_rsrc{}_{}", bits.word + 1, bits.register_name)) field = bits.name;
   }
   values_[field] = "(" + value + ")";
-  return std::ranges::count(bit_fields, field, &BitField::name) != 0 ||
+  return std::ranges::contains(bit_fields, field, &BitField::name) ||
          std::ranges::any_of(other_fields, [&](std::string_view start) { return field.starts_with(start); });
 }
 

@@ -2,6 +2,7 @@
 #include <llvm/Object/ObjectFile.h>
 
 #include "toolchain/amd_target.h"
+#include "toolchain/bitcode.h"
 #include "toolchain/gpu_cxx.h"
 
 namespace wavegrind::toolchain {
@@ -23,8 +24,7 @@ std::vector<std::string> undefined_symbols(const std::string& bytes) {
 }
 
 void include_header(ClangJob& job, std::string_view name) {
-  const auto header = std::ranges::find(gpu_headers(), name, &EmbeddedFile::name);
-  job.arguments.insert(job.arguments.begin(), {"-include", job.add_builtin(header->name, header->text)});
+  job.arguments.insert(job.arguments.begin(), {"-include", job.add_builtin(name, gpu_header(name))});
 }
 
 ClangJob source_job(const AmdTarget& target, const Source& source) {
@@ -40,18 +40,9 @@ ClangJob source_job(const AmdTarget& target, const Source& source) {
 }
 
 ClangJob bitcode_job(const AmdTarget& target, std::span<const std::string> modules, const std::string& name) {
-  if (modules.empty()) throw InputError("there is nothing to link");
-  ClangJob job = target.job("ir", {name, modules[0]});
-  for (size_t index = 1; index < modules.size(); ++index) {
-    job.arguments.insert(job.arguments.end(), {"-Xclang", "-mlink-bitcode-file", "-Xclang",
-                                               job.add_builtin(fmt::format("{}.bc", index), modules[index])});
-  }
+  ClangJob job = target.job("ir", {name});
+  add_modules(job, modules);
   return job;
-}
-
-Output emit_unoptimised(ClangJob job) {
-  job.arguments.insert(job.arguments.end(), {"-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-  return run_clang(job);
 }
 
 void link_builtins(const AmdTarget& target, ClangJob& job) {
@@ -111,9 +102,8 @@ CodeObject compile_opencl(const Source& source, const std::string& target, const
 Output compile_bitcode(const Source& source, std::span<const Source> headers, const std::string& target,
                        const Options& options) {
   ClangJob job = source_job(AmdTarget(target, options), source);
-  if (!headers.empty()) job.arguments.insert(job.arguments.begin(), "-I.");
+  add_headers(job, headers);
   if (source.text.contains("printf")) include_header(job, "opencl_printf.h");
-  llvm::append_range(job.files, headers);
   return emit_unoptimised(std::move(job));
 }
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <future>
 
+#include "toolchain/bitcode.h"
 #include "toolchain/gpu_cxx.h"
 #include "toolchain/ptx/notes.h"
 
@@ -74,19 +75,9 @@ ClangJob opencl_job(const Source& source, const std::string& target, const Optio
 
 ClangJob bitcode_job(std::span<const std::string> modules, const std::string& name, const std::string& target,
                      const Options& options) {
-  if (modules.empty()) throw InputError("there is nothing to link");
-  ClangJob job = job_with(options, "ir", {name, modules[0]}, opencl_arguments(target));
-  for (size_t index = 1; index < modules.size(); ++index) {
-    job.arguments.insert(job.arguments.end(), {"-Xclang", "-mlink-bitcode-file", "-Xclang",
-                                               job.add_builtin(fmt::format("{}.bc", index), modules[index])});
-  }
+  ClangJob job = job_with(options, "ir", {name}, opencl_arguments(target));
+  add_modules(job, modules);
   return job;
-}
-
-Output emit_unoptimised(ClangJob job, const Words& form = {"-c"}) {
-  llvm::append_range(job.arguments, form);
-  job.arguments.insert(job.arguments.end(), {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-  return run_clang(job);
 }
 
 /// Ours come before libclc, so that their definitions win and may use libclc's.
@@ -102,8 +93,7 @@ void link_built_ins(ClangJob& job, const Options& options, bool all) {
                         {"-cl-std=CL1.2", "-cl-no-stdinc", "-include", "opencl-c.h", "-O2", "-Xclang",
                          "-target-feature", "-Xclang", "+ptx70", "-isystem", std::string(builtin_folder)});
   for (const EmbeddedFile& file : ptx_library()) ours.add_builtin(file.name, file.text);
-  job.arguments.insert(job.arguments.end(), {"-Xclang", "-mlink-builtin-bitcode", "-Xclang",
-                                             job.add_builtin("built_ins.bc", emit_unoptimised(ours).bytes)});
+  job.link_library(job.add_builtin("built_ins.bc", emit_unoptimised(ours).bytes));
 }
 
 /// Those that the driver does not supply.
@@ -188,8 +178,7 @@ CodeObject compile_cuda(const Source& source, const std::string& target, const O
 Output compile_bitcode(const Source& source, std::span<const Source> headers, const std::string& target,
                        const Options& options) {
   ClangJob job = opencl_job(source, target, options);
-  if (!headers.empty()) job.arguments.insert(job.arguments.begin(), "-I.");
-  llvm::append_range(job.files, headers);
+  add_headers(job, headers);
   return emit_unoptimised(std::move(job));
 }
 
