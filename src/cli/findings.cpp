@@ -56,7 +56,7 @@ Status report_matches(const profile::Profile& profile, std::span<const profile::
   Status status = Status::done;
   for (const profile::Launch& launch : profile.launches) {
     for (const profile::Finding& finding : launch.advice.findings) {
-      if (std::ranges::count(rules, finding.rule) == 0) continue;
+      if (!std::ranges::contains(rules, finding.rule)) continue;
       print_message("wavegrind: ",
                     fmt::format("--fail-on matched {} at {}, in {} on {}", name_of(finding.rule),
                                 report::place(finding), launch.kernel, launch.device));

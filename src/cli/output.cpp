@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 #include <set>
 
 #include "cli/findings.h"
@@ -24,36 +23,8 @@
 namespace wavegrind::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_same_file(const fs::path& a, const fs::path& b) {
-  std::error_code error;
-  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
-  return fs::weakly_canonical(fs::absolute(a, error), error) ==
-         fs::weakly_canonical(fs::absolute(b, error), error);
-}
-
-/// A header of macros leaves no trace in the compiled code, so only its name tells that it is an input.
-bool is_existing_source(const fs::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  std::error_code error;
-  return std::ranges::count(words(".cl .clh .h .hpp .inc .hip .cu .cuh .s .ptx .sim", " "), extension) != 0 &&
-         fs::is_regular_file(path, error);
-}
-
-void check_writable(const fs::path& path) {
-  const auto refusal = [&](std::string_view cause) {
-    return InputError(fmt::format("cannot write '{}': {}", path.string(), cause));
-  };
-  std::error_code error;
-  if (!path.has_filename() || fs::is_directory(path, error)) throw refusal("it is not the name of a file");
-  const fs::file_status status = fs::symlink_status(path, error);
-  if (fs::exists(path, error) && access(path.c_str(), W_OK) != 0)
-    throw refusal(std::generic_category().message(errno));
-  if (fs::exists(status) && !fs::is_regular_file(status)) return;
-  // A plain file is replaced by another from the same folder.
-  if (access((path.parent_path() / ".").c_str(), W_OK) != 0)
-    throw refusal(std::generic_category().message(errno));
+auto store_path(std::optional<std::string>& path) {
+  return [&path](const std::string& text) { path = text; };
 }
 
 double parse_microseconds(const std::string& text) {
@@ -102,7 +73,7 @@ Status status_of(const profile::Fault& fault) {
 
 Option json_option(std::optional<std::string>& path) {
   return {"--json", "FILE|-", "Save the result; with -, print it in the place of the report",
-          [&path](const std::string& text) { path = text; }};
+          store_path(path)};
 }
 
 std::vector<std::string> json_paths(const std::optional<std::string>& path) {
@@ -128,21 +99,19 @@ std::vector<std::string> Output::paths() const {
 }
 
 Option html_option(std::optional<std::string>& path) {
-  return {"--html", "FILE", "Save the report as one interactive page",
-          [&path](const std::string& text) { path = text; }};
+  return {"--html", "FILE", "Save the report as one interactive page", store_path(path)};
 }
 
 Section output_section(Output& output) {
   return {"Output",
           {{"--json", "FILE|-", "Save the profile; with -, print it in the place of the report",
-            [&output](const std::string& path) { output.json = path; }},
+            store_path(output.json)},
            html_option(output.html),
            {"--measured", "TIME", "A real time of the launch, such as 45us, to compare with the estimate",
             [&output](const std::string& text) { output.measured_microseconds = parse_microseconds(text); }},
            {"--sarif", "FILE", "Save the findings for a code host to show on their lines",
-            [&output](const std::string& path) { output.sarif = path; }},
-           {"--patch", "FILE", "Save the proven fixes for `git apply`",
-            [&output](const std::string& path) { output.patch = path; }},
+            store_path(output.sarif)},
+           {"--patch", "FILE", "Save the proven fixes for `git apply`", store_path(output.patch)},
            {"--fail-on", "RULE,...", "Exit with status 1 on a finding of these rules, or of `all`",
             [&output](const std::string& text) { add_rules(output.fail_on, text); }, Option::Count::repeated},
            {"--asm", "", "List the instructions with their counts", turn_on(output.assembly)},
@@ -150,36 +119,6 @@ Section output_section(Output& output) {
             [&output](const std::string& text) { output.line = parse_number("--line", text, 1, ~u32{0}); }},
            {"--inst-counts", "", "Print how often waves ran each machine instruction",
             turn_on(output.instruction_counts)}}};
-}
-
-void check_output_paths(std::span<const std::string> outputs, std::span<const std::string> inputs) {
-  for (size_t i = 0; i < outputs.size(); ++i) {
-    check_writable(outputs[i]);
-    const auto is_this = [&](const std::string& other) { return is_same_file(outputs[i], other); };
-    if (std::ranges::any_of(inputs, is_this)) {
-      throw InputError(fmt::format("{} is an input, so it cannot be an output too", outputs[i]));
-    }
-    if (is_existing_source(outputs[i])) {
-      throw InputError(fmt::format("{} looks like an input, so it is not overwritten", outputs[i]));
-    }
-    if (std::ranges::any_of(outputs.first(i), is_this)) {
-      throw InputError(fmt::format("{} is named for two outputs", outputs[i]));
-    }
-  }
-}
-
-void check_request_paths(const api::Request& request, std::vector<std::string> outputs,
-                         std::vector<std::string> inputs) {
-  for (const api::Setting& save : request.saves) outputs.push_back(save.value);
-  inputs.push_back(request.file);
-  for (const std::string& device : request.devices) {
-    if (device.contains('.')) inputs.push_back(device);
-  }
-  for (const api::Setting& argument : request.launch.arguments) {
-    if (const size_t at = argument.value.find('@'); at != std::string::npos)
-      inputs.push_back(argument.value.substr(at + 1));
-  }
-  check_output_paths(outputs, inputs);
 }
 
 std::optional<std::string> keep_kernel(profile::Profile& profile, const std::string& name) {

@@ -3,11 +3,10 @@
 
 #include <cstdio>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "api/request.h"
 #include "cli/command.h"
 #include "profile/profile.h"
 
@@ -44,13 +43,6 @@ std::vector<std::string> json_paths(const std::optional<std::string>& path);
 bool save_json(const std::optional<std::string>& path, const std::string& text);
 
 Status status_of(const profile::Fault& fault);
-
-/// Throws InputError if one of `outputs` cannot be written, is one of `inputs` or is named twice.
-void check_output_paths(std::span<const std::string> outputs, std::span<const std::string> inputs);
-
-/// The same, with the files that the request reads and saves added.
-void check_request_paths(const api::Request& request, std::vector<std::string> outputs,
-                         std::vector<std::string> inputs = {});
 
 /// Keeps one kernel's launches, and every fault. An empty name keeps all. Returns a message if it has none.
 std::optional<std::string> keep_kernel(profile::Profile& profile, const std::string& name);

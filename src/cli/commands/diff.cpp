@@ -10,6 +10,7 @@
 #include "cli/commands/commands.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/terminal.h"
 #include "profile/json.h"
 #include "report/diff.h"
@@ -42,9 +43,8 @@ double parse_amount(std::string_view option, std::string_view text) {
 /// Adds B's own entries, each in the place of a shared one of the same name.
 template <class Entry>
 void overlay(std::vector<Entry>& shared, const std::vector<Entry>& own, const auto& name) {
-  std::erase_if(shared, [&](const Entry& entry) {
-    return std::ranges::count(own, std::invoke(name, entry), name) != 0;
-  });
+  std::erase_if(
+      shared, [&](const Entry& entry) { return std::ranges::contains(own, std::invoke(name, entry), name); });
   shared.insert(shared.end(), own.begin(), own.end());
 }
 
@@ -80,7 +80,7 @@ Section section_of_b(api::Request& own) {
       const size_t start = option.names.find("--");
       if (start == std::string::npos) continue;
       const std::string name = option.names.substr(start + 2, option.names.find(',', start) - start - 2);
-      if (std::ranges::count(wanted, name) == 0) continue;
+      if (!std::ranges::contains(wanted, name)) continue;
       option.names = "--b-" + name;
       option.help = name == "define" ? "As -D" : "As --" + name;
       result.options.push_back(std::move(option));

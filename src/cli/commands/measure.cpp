@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/real_device.h"
 #include "cli/terminal.h"
 #include "hardware/measurement.h"
@@ -12,7 +13,6 @@
 #include "report/time.h"
 #include "report/wording.h"
 #include "support/error.h"
-#include "support/files.h"
 #include "support/text.h"
 
 namespace wavegrind::cli {
@@ -24,7 +24,7 @@ struct Arguments {
   api::Request request;
   std::string platform;
   hardware::TimingOptions timing{.caches = Caches::cold};
-  Output output;
+  std::optional<std::string> json;
 };
 
 hardware::Measurement measure(const Arguments& arguments) {
@@ -65,7 +65,7 @@ Status run(const Arguments& arguments) try {
   if (arguments.request.file.empty()) {
     throw InputError("name the file to measure\nSee `wavegrind measure --help`.");
   }
-  check_request_paths(arguments.request, arguments.output.paths());
+  check_request_paths(arguments.request, json_paths(arguments.json));
   const hardware::Measurement measurement = measure(arguments);
   if (!measurement.guessed.empty()) print_message("Guessed: ", report::shell_words(measurement.guessed));
   if (measurement.faulted) {
@@ -73,8 +73,7 @@ Status run(const Arguments& arguments) try {
     print(stderr, report::render_fault(*measurement.faulted, style_of(stderr)));
     return Status::failed;
   }
-  for (const std::string& path : arguments.output.paths()) write_file(path, to_json(measurement));
-  print(stdout, arguments.output.json == "-" ? to_json(measurement) : render(measurement));
+  if (!save_json(arguments.json, to_json(measurement))) print(stdout, render(measurement));
   return Status::done;
 } catch (const hardware::OverrunError& error) {
   print_message("wavegrind: ", fmt::format("{}. `wavegrind profile` finds the line.", error.what()));
@@ -95,9 +94,7 @@ Command measure_command() {
        timing_section(arguments->platform, Option::Count::required, arguments->timing),
        launch_section(request),
        build_section(request),
-       {"Output",
-        {{"--json", "FILE|-", "Save the result; with -, print it in the place of the text",
-          [arguments](const std::string& path) { arguments->output.json = path; }}}}},
+       {"Output", {json_option(arguments->json)}}},
       [arguments] { return run(*arguments); },
       "wavegrind measure scale.cl --on nvidia --global 65536 --local 256 --arg data=float:65536:random --arg "
       "factor=2.5"};

@@ -7,6 +7,7 @@
 #include "cli/commands/commands.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/terminal.h"
 #include "profile/json.h"
 #include "report/pattern.h"

@@ -6,6 +6,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/terminal.h"
 #include "device/catalog.h"
 #include "hardware/probe/base.h"

@@ -7,6 +7,7 @@
 #include "cli/findings.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/terminal.h"
 #include "support/error.h"
 #include "support/text.h"

@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "profile/json.h"
 #include "support/error.h"
 

@@ -14,6 +14,7 @@
 #include "cli/findings.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/terminal.h"
 #include "recording/journal.h"
 #include "recording/settings.h"

@@ -8,6 +8,7 @@
 #include "cli/findings.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
+#include "cli/output_paths.h"
 #include "cli/real_device.h"
 #include "cli/terminal.h"
 #include "hardware/measurement.h"
