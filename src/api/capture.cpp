@@ -8,6 +8,7 @@
 
 #include "api/arguments/npy.h"
 #include "api/arguments/options.h"
+#include "engine/image/layout.h"
 #include "support/files.h"
 #include "support/text.h"
 
@@ -97,11 +98,11 @@ std::string spell(const SamplerArgument& sampler) {
 std::string packed_texels(const ImageArgument& image) {
   const auto [width, rows, slices] = image.shape.size;
   const u64 row_bytes = u64{width} * image.format.texel_bytes();
-  const u64 row_pitch = std::max(image.shape.row_pitch, row_bytes);
-  const u64 slice_pitch = std::max(image.shape.slice_pitch, row_pitch * rows);
+  const engine::image::Layout layout = row_layout(image.shape, image.format.texel_bytes());
   std::string texels;
   for (u64 row = 0; row < u64{rows} * slices; ++row) {
-    texels += as_text(image.bytes.subspan(row / rows * slice_pitch + row % rows * row_pitch, row_bytes));
+    texels += as_text(
+        image.bytes.subspan(row / rows * layout.slice_pitch + row % rows * layout.row_pitch, row_bytes));
   }
   return texels;
 }

@@ -41,9 +41,7 @@ std::string simplified(std::string_view name) {
 }
 
 bool is_path(std::string_view name) {
-  return name.size() > extension.size() &&
-         std::ranges::equal(name.substr(name.size() - extension.size()), extension, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
+  return name.size() > extension.size() && lower_case(name).ends_with(extension);
 }
 
 Description parse(const EmbeddedFile& file) { return parse_description(file.text, std::string(file.name)); }
@@ -60,7 +58,7 @@ const EmbeddedFile* find_built_in(std::string_view name) {
   for (const EmbeddedFile& file : device_files()) {
     const Description description = parse(file);
     if (simplified(description.title) == wanted ||
-        std::ranges::count(description.aliases, wanted, simplified) > 0) {
+        std::ranges::contains(description.aliases, wanted, simplified)) {
       return &file;
     }
   }

@@ -18,9 +18,8 @@ std::optional<double> read_number(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc{}) return {};
-  std::string unit(end, text.data() + text.size());
+  std::string unit = lower_case({end, text.data() + text.size()});
   std::erase(unit, ' ');
-  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::tolower(letter); });
   if (unit.empty()) return value;
   for (const std::string_view known : {"b", "kib", "mib", "gib", "tib"}) {
     if (unit == known) return value;
@@ -31,12 +30,6 @@ std::optional<double> read_number(std::string_view text) {
 
 bool is_count(std::optional<double> value, u64 least, u64 most) {
   return value && *value >= least && *value <= most && *value == std::floor(*value);
-}
-
-std::vector<std::string_view> words_of(std::string_view text) {
-  std::vector<std::string_view> words = split(text, ' ');
-  std::erase(words, "");
-  return words;
 }
 
 std::optional<LaneMask> read_lanes(std::string_view list) {
@@ -79,10 +72,7 @@ double parse_number(std::string_view text, double least, double most) {
 std::vector<u32> parse_rising_sizes(std::string_view text) {
   std::vector<u32> sizes;
   if (lower_case(text) == "none") return sizes;
-  for (const std::string_view word : split(text, ' ')) {
-    if (word.empty()) continue;
-    sizes.push_back(parse_count(word, 0, 1 << 20));
-  }
+  for (const std::string_view word : words(text, " ")) sizes.push_back(parse_count(word, 0, 1 << 20));
   if (!std::ranges::is_sorted(sizes)) throw InputError(R"(must be rising sizes, such as "32KiB 64KiB")");
   return sizes;
 }
@@ -103,7 +93,7 @@ LaneGroups parse_lane_groups(std::string_view text, u32 wave_size) {
   if (text.find_first_of("-, ") == std::string_view::npos) {
     groups.push_back(low_bits(parse_power_of_two(text, 1, wave_size)));
   } else {
-    for (const std::string_view list : words_of(text)) groups.push_back(read_lanes(list).value_or(0));
+    for (const std::string_view list : words(text, " ")) groups.push_back(read_lanes(list).value_or(0));
   }
   LaneMask covered = 0;
   for (const LaneMask group : groups) {
@@ -121,7 +111,7 @@ std::vector<ScalarRegisterStep> parse_register_steps(std::string_view text) {
   std::vector<ScalarRegisterStep> steps;
   if (text == "none") return steps;
   ScalarRegisterStep previous{0, 64};
-  for (const std::string_view word : words_of(text)) {
+  for (const std::string_view word : words(text, " ")) {
     const auto parts = split(word, ':');
     const auto registers = read_number(parts.front());
     const auto waves = read_number(parts.back());

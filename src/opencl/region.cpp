@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "api/arguments/repeat.h"
 #include "opencl/entry.h"
 
 namespace wavegrind::opencl {
@@ -49,14 +50,7 @@ void copy(const Region& to, const Region& from, const Extent& extent) {
 }
 
 void fill(const Region& to, std::span<const std::byte> pattern, const Extent& extent) {
-  constexpr size_t cached_bytes = 16 << 10;
-  if (extent[0] == 0) return;
-  std::ranges::copy(pattern, to.start);
-  for (size_t done = pattern.size(), piece = done; done < extent[0];) {
-    std::memcpy(to.start + done, to.start, std::min(piece, extent[0] - done));
-    done += piece;
-    if (done <= cached_bytes) piece = done;
-  }
+  api::fill_with_copies({to.start, extent[0]}, pattern);
   copy(to, {.start = to.start}, extent);
 }
 

@@ -112,13 +112,7 @@ profile::Profile read_journal(const std::string& folder) {
   std::ranges::sort(paths);
   profile::Profile profile;
   for (const std::string& path : paths) profile::add_launch(profile, read_entry(path));
-  std::multimap<double, profile::Launch, std::greater<>> ranked;  // Equals keep their order.
-  for (profile::Launch& launch : profile.launches) {
-    const double microseconds = profile::total_microseconds(launch);
-    ranked.emplace(microseconds, std::move(launch));
-  }
-  profile.launches.clear();
-  for (auto& [microseconds, launch] : ranked) profile.launches.push_back(std::move(launch));
+  std::ranges::stable_sort(profile.launches, std::greater{}, profile::total_microseconds);
   return profile;
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
+#include "api/arguments/repeat.h"
 #include "support/large_files.h"
 
 namespace wavegrind::api {
@@ -89,14 +89,7 @@ void fill_with(const RangeFill& fill, Scalar type, std::span<std::byte> memory) 
 }
 
 void fill_with(const PatternFill& fill, Scalar /*type*/, std::span<std::byte> memory) {
-  size_t done = std::min(fill.bytes->size(), memory.size());
-  std::memcpy(memory.data(), fill.bytes->data(), done);
-  // Doubling stops at a size that stays in the cache.
-  for (size_t piece = done; done < memory.size(); piece = done <= 1 << 16 ? done : piece) {
-    const size_t count = std::min(piece, memory.size() - done);
-    std::memcpy(memory.data() + done, memory.data(), count);
-    done += count;
-  }
+  fill_with_copies(memory, std::as_bytes(std::span(*fill.bytes)));
 }
 
 void fill_with(const FileFill& fill, Scalar type, std::span<std::byte> memory) {

@@ -91,7 +91,7 @@ class Linker {
     }
     std::memcpy(&module_.image[offset], &target->second.value, 8);
     const Definition* function = definitions_.at(pointer.symbol);
-    if (std::ranges::count(pointed_to_, function) == 0) pointed_to_.push_back(function);
+    if (!std::ranges::contains(pointed_to_, function)) pointed_to_.push_back(function);
   }
 
   std::vector<const Definition*> callees_of(const Call& call) const {

@@ -4,8 +4,7 @@
 //   //wavegrind  argument  KERNEL  NAME  TYPE  QUALIFIERS          one for each argument, in order
 //   //wavegrind  assembled  KERNEL  REGISTERS  SPILLED_BYTES
 //   //wavegrind  compiler  NAME
-//   //wavegrind  offset                                            the code adds the launch's offset to its
-//   ids
+//   //wavegrind  offset                                            ids include the launch's offset
 #pragma once
 
 #include <map>
