@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "profile/rates.h"
+#include "report/reuse.h"
 #include "support/sorting.h"
 #include "support/text.h"
 
@@ -205,6 +206,7 @@ void add_analysis(Page& page, const Subject& subject) {
   add_private_memory(page, subject);
   add_barriers(page, subject);
   add_merges(page, subject);
+  add_tables(page, subject.launch);
   add_waits(page, subject);
   add_lost_lanes(page, subject.total);
   add_lost_lane_table(page, subject);

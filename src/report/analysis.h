@@ -5,7 +5,7 @@
 
 namespace wavegrind::report {
 
-/// Live registers, private arrays, barriers, merged accesses, lost lanes and loads in flight.
+/// Live registers, private arrays, barriers, merged accesses, tables, lost lanes and loads in flight.
 void add_analysis(Page& page, const Subject& subject);
 
 /// The idle lanes by cause, if there are any.

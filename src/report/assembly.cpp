@@ -1,10 +1,12 @@
 #include "report/assembly.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "profile/rates.h"
+#include "profile/waits.h"
 #include "report/access_cost.h"
 #include "report/analysis.h"
 #include "report/line_view.h"
@@ -22,21 +24,29 @@ bool is_assembly(const profile::SourceFile& file) {
                              [&](const char* end) { return file.path.ends_with(end); });
 }
 
+/// Empty unless waves wait at the instruction.
+std::string wait_comment(const profile::Launch& launch, const profile::Instruction& instruction) {
+  std::vector<std::string> parts;
+  if (instruction.counters[stalls] != 0)
+    parts.push_back(loads_at_a_wait(instruction.counters) + " in flight");
+  if (const auto cycles = profile::wait_cycles(launch, instruction))
+    parts.push_back(estimated(amount(std::round(*cycles))) + " cycles");
+  return parts.empty() ? "" : fmt::format("  ; {}", fmt::join(parts, ", "));
+}
+
 void add_instruction(Table& table, const profile::Launch& launch, const profile::Instruction& instruction) {
   const u64 runs = instruction.counters[instructions];
   const bool faulted = launch.fault && &instruction == &launch.instructions[launch.fault->instruction];
   const double lanes = profile::lane_utilization(instruction.counters).value_or(1);
   const Tone tone = faulted ? Tone::bad : runs == 0 && !launch.fault ? Tone::faint : Tone::plain;
   const profile::Frame& frame = profile::frame_of(launch, instruction);
-  const std::string in_flight =
-      instruction.counters[stalls] != 0 ? "  ; " + loads_at_a_wait(instruction.counters) + " in flight" : "";
   std::vector<Text> row{
       {is_assembly(launch.files[frame.file]) && frame.line != 0 ? std::to_string(frame.line) : ""},
       {fmt::format("{}{:x}", faulted ? "fault> " : "", instruction.address), Tone::faint},
       {launch.fault ? "" : per_wave(runs, launch), tone},
       {lanes < 1 ? percent(lanes) : ""},
       {instruction.live_registers != 0 ? std::to_string(instruction.live_registers) : "", Tone::faint},
-      {instruction.text + in_flight, tone}};
+      {instruction.text + wait_comment(launch, instruction), tone}};
   // An instruction that reached several buffers or spaces gets a row for each.
   const bool several = instruction.accesses.size() > 1;
   if (instruction.accesses.size() != 1) table.add(row);

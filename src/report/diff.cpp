@@ -6,6 +6,8 @@
 #include <map>
 
 #include "profile/rates.h"
+#include "report/occupancy.h"
+#include "report/reuse.h"
 #include "report/sections.h"
 #include "report/time.h"
 #include "support/text.h"
@@ -138,6 +140,8 @@ void add_summary(Page& page, const Subject& a, const Subject& b) {
     return fmt::format("~{} of {}", amount(side.launch.occupancy.reached * slots),
                        amount(side.launch.occupancy.possible * slots));
   });
+  add("rounds",
+      [](const Subject& side) { return rounds(side.launch) == 0 ? "" : grouped(rounds(side.launch)); });
   add("active lanes", [](const Subject& side) { return percent(profile::lane_utilization(side.total)); });
   const auto per = [](const Subject& side, profile::Counter part, profile::Counter whole) {
     return side.total[whole] == 0 ? ""
@@ -146,8 +150,19 @@ void add_summary(Page& page, const Subject& a, const Subject& b) {
   add("bytes a wave's load",
       [&](const Subject& side) { return per(side, global_load_bytes, global_load_requests); });
   add("loads in flight", [&](const Subject& side) { return per(side, loads_in_flight, stalls); });
+  add("bytes in flight", [](const Subject& side) {
+    const auto loads = profile::ratio(side.total[loads_in_flight], side.total[stalls]);
+    const auto bytes = profile::ratio(side.total[global_load_bytes], side.total[global_load_requests]);
+    return loads && bytes ? estimated(amount(*loads * *bytes)) : "";
+  });
+  add("VALU per access",
+      [&](const Subject& side) { return per(side, valu_instructions, vmem_instructions); });
   add("lines over the fewest",
       [&](const Subject& side) { return per(side, cache_lines, cache_lines_needed); });
+  add("uses of a DRAM byte", [](const Subject& side) {
+    const std::optional<double> uses = reuse_of(side.launch).from_dram;
+    return uses ? estimated(amount(*uses)) : "";
+  });
   add("L1 hits", [](const Subject& side) { return estimated(percent(profile::l1_hit_rate(side.total))); });
   add("L2 hits", [](const Subject& side) { return estimated(percent(profile::l2_hit_rate(side.total))); });
   page.gap();

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "profile/access_cost.h"
 #include "profile/rates.h"
 #include "profile/totals.h"
 #include "report/analysis.h"
@@ -55,6 +56,33 @@ std::vector<Drawing> gather(std::span<const profile::Instruction* const> code) {
   return drawings;
 }
 
+void add_caches(Page& page, const profile::Instruction& instruction, const profile::Counters& counters) {
+  std::vector<std::string> caches;
+  if (const auto rate = profile::l1_hit_rate(counters))
+    caches.push_back("L1 hits " + estimated(percent(rate)));
+  if (const auto rate = profile::l2_hit_rate(counters))
+    caches.push_back("L2 hits " + estimated(percent(rate)));
+  if (instruction.share.load_cycles > 0)
+    caches.push_back(estimated(amount(instruction.share.load_cycles)) + " cycles until the data arrives");
+  page.phrases(caches, "Caches");
+}
+
+void add_rate(Page& page, const profile::Launch& launch, const Drawing& drawing,
+              const profile::Picture& picture) {
+  u64 cycles = 0;
+  for (const profile::BankGroup& group : picture.groups) cycles += group.cycles;
+  std::vector<std::string> phrases{bank_rate(picture, 1, cycles)};
+  if (!several_accesses(*drawing.instruction, *drawing.access).empty()) {
+    const auto cost = profile::access_cost(Space::local, drawing.access->counters, launch.device_facts);
+    const auto each = [&](u64 sum) {
+      return amount(profile::ratio(sum, drawing.instruction->counters[instructions]).value_or(0));
+    };
+    phrases.push_back(
+        fmt::format("{} cycles for the whole instruction, {} needed", each(cost.spent), each(cost.needed)));
+  }
+  page.phrases(phrases, "Rate");
+}
+
 void add_drawing(Page& page, const profile::Launch& launch, const Drawing& drawing) {
   const profile::Instruction& instruction = *drawing.instruction;
   const profile::Access& access = *drawing.access;
@@ -67,15 +95,10 @@ void add_drawing(Page& page, const profile::Launch& launch, const Drawing& drawi
   if (const std::string parts = several_accesses(instruction, access); !parts.empty()) title.push_back(parts);
   page.phrases(title, {}, Tone::strong);
   add_request_cost(page, access.space, counters);
-  std::vector<std::string> caches;
-  if (const auto rate = profile::l1_hit_rate(counters))
-    caches.push_back("L1 hits " + estimated(percent(rate)));
-  if (const auto rate = profile::l2_hit_rate(counters))
-    caches.push_back("L2 hits " + estimated(percent(rate)));
-  if (instruction.share.load_cycles > 0)
-    caches.push_back(estimated(amount(instruction.share.load_cycles)) + " cycles until the data arrives");
-  page.phrases(caches, "Caches");
-  add_picture(page, profile::picture_of(access, launch.device_facts), whose_wave(*access.example));
+  const profile::Picture picture = profile::picture_of(access, launch.device_facts);
+  if (access.space != Space::local) add_caches(page, instruction, counters);
+  if (!picture.groups.empty()) add_rate(page, launch, drawing, picture);
+  add_picture(page, picture, whose_wave(*access.example));
 }
 
 void add_drawings(Page& page, const profile::Launch& launch, std::vector<Drawing> drawings) {

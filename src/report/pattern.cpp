@@ -3,11 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
-#include "profile/rates.h"
 #include "report/picture.h"
-#include "support/numbers.h"
 
 namespace wavegrind::report {
 namespace {
@@ -18,8 +15,7 @@ using enum profile::Counter;
 void add_bank_details(Page& page, const PatternResult& result) {
   const profile::Picture& picture = result.picture;
   const u64 cycles = result.counters[lds_cycles];
-  const u64 bytes = u64{picture.bytes} * result.pieces * std::popcount(picture.active);
-  page.paragraph({amount(profile::ratio(bytes, cycles).value_or(0)) + " B a cycle"}, "Rate");
+  page.paragraph({bank_rate(picture, result.pieces, cycles)}, "Rate");
   if (result.pieces > 1) {
     page.paragraph(
         {fmt::format("{} of {} B each. The picture shows the first.", result.pieces, picture.bytes)},

@@ -170,6 +170,12 @@ void add_request_cost(Page& page, profile::Space space, const profile::Counters&
   page.paragraph({text, conflicts + queueing == 0 ? Tone::plain : Tone::bad}, "Cost");
 }
 
+std::string bank_rate(const Picture& picture, u32 pieces, u64 cycles) {
+  const u64 bytes = u64{picture.bytes} * pieces * std::popcount(picture.active);
+  return fmt::format("{} B a cycle, from {} banks of {} B", amount(profile::ratio(bytes, cycles).value_or(0)),
+                     picture.groups.front().banks.size(), profile::bank_bytes);
+}
+
 void add_picture_shape(Page& page, const Picture& picture, const std::string& whose) {
   page.paragraph({whose + shape(picture)}, "Wave");
 }

@@ -19,6 +19,9 @@ std::string several_accesses(const profile::Instruction& instruction, const prof
 void add_request_cost(Page& page, profile::Space space, const profile::Counters& counters,
                       std::string_view line_name = "cache line");
 
+/// The bytes that the lanes get from the banks in a cycle, if `pieces` such accesses take `cycles`.
+std::string bank_rate(const profile::Picture& picture, u32 pieces, u64 cycles);
+
 /// `whose` names the wave. The shape is the sentence that a picture starts with.
 void add_picture_shape(Page& page, const profile::Picture& picture, const std::string& whose);
 void add_picture(Page& page, const profile::Picture& picture, const std::string& whose,

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 
 #include "profile/rates.h"
+#include "report/occupancy.h"
 #include "report/sections.h"
 #include "support/text.h"
 
@@ -32,34 +32,27 @@ void add_resources(Page& page, const profile::Launch& launch) {
   page.phrases(phrases, "Resources", resources.scratch_bytes == 0 ? Tone::plain : Tone::warning);
 }
 
-std::string limiter_name(const std::string& resource) {
-  static const std::map<std::string_view, std::string_view> names{
-      {"slots", "the group size"},
-      {"vgprs", "VGPRs"},
-      {"sgprs", "SGPRs"},
-      {"lds", "local memory (LDS)"},
-      {"groups", "the cap on groups per compute unit"},
-      {"chip", "the chip"},
-      {"grid", "the grid"}};
-  const auto name = names.find(resource);
-  return name == names.end() ? resource : std::string(name->second);
+u64 all_requests(const profile::ChannelLoad& load) {
+  return std::ranges::fold_left(load.requests, u64{0}, std::plus{});
 }
 
-void add_occupancy(Page& page, const profile::Launch& launch) {
-  const profile::Occupancy& occupancy = launch.occupancy;
-  const u32 slots = launch.device_facts.wave_slots;
-  std::vector<std::string> phrases{
-      fmt::format("{} of {} waves per SIMD possible", amount(occupancy.possible * slots), slots)};
-  if (occupancy.possible < 1) phrases.back() += ", limited by " + limiter_name(occupancy.limiter);
-  if (!launch.fault) {
-    phrases.push_back(fmt::format("~{} reached", amount(occupancy.reached * slots)));
-    const auto tightest = std::ranges::min_element(occupancy.limits, {}, &profile::OccupancyLimit::waves);
-    if (tightest != occupancy.limits.end() && tightest->resource != occupancy.limiter) {
-      phrases.back() += fmt::format(" ({} allows {})", limiter_name(tightest->resource),
-                                    amount(tightest->waves / launch.device_facts.simds));
-    }
-  }
-  page.phrases(phrases, "Occupancy");
+/// A handful of requests cannot be.
+bool can_be_even(const profile::ChannelLoad& load) { return all_requests(load) > load.requests.size(); }
+
+double times_even(const profile::ChannelLoad& load, u64 busiest) {
+  return profile::ratio(busiest, all_requests(load)).value_or(0) * static_cast<double>(load.requests.size());
+}
+
+/// The loads between two waits may cover all channels though each of them, in all waves, goes to one.
+void add_lockstep(Page& page, const Subject& subject) {
+  constexpr double worth_telling = 1.5;
+  const profile::ChannelLoad& load = subject.launch.channels;
+  const double in_step = times_even(load, subject.total[busiest_channel_requests]);
+  if (!can_be_even(load) || in_step < worth_telling * times_even(load, load.busiest)) return;
+  page.paragraph(
+      {fmt::format("~{}x if waves kept in step at every instruction, which the time does not assume",
+                   amount(in_step))},
+      " ");
 }
 
 std::string vendor_value(const profile::VendorCounter& counter) {
@@ -99,18 +92,13 @@ void add_instruction_mix(Page& page, const Subject& subject) {
 }
 
 void add_channels(Page& page, const profile::ChannelLoad& load) {
-  u64 requests = 0;
-  for (const u64 each : load.requests) requests += each;
+  if (!can_be_even(load)) return;
   const size_t channels = load.requests.size();
-  // A handful of requests cannot be even.
-  if (requests <= channels) return;
-  const auto times_even = [&](u64 busiest) {
-    return amount(profile::ratio(busiest, requests).value_or(0) * static_cast<double>(channels));
-  };
-  page.phrases({{fmt::format("{} of {} used", channels - std::ranges::count(load.requests, 0), channels),
-                 fmt::format("the busiest has ~{}x an even share at one time, ~{}x overall",
-                             times_even(load.busiest), times_even(std::ranges::max(load.requests)))}},
-               "Channels");
+  page.phrases(
+      {{fmt::format("{} of {} used", channels - std::ranges::count(load.requests, 0), channels),
+        fmt::format("the busiest has ~{}x an even share at one time", amount(times_even(load, load.busiest))),
+        fmt::format("~{}x with waves staggered", amount(times_even(load, std::ranges::max(load.requests))))}},
+      "Channels");
 }
 
 void add_memory_traffic(Page& page, const Subject& subject) {
@@ -128,6 +116,7 @@ void add_memory_traffic(Page& page, const Subject& subject) {
                  estimated(format_bytes(total[dram_write_bytes])) + " written"}},
                "DRAM");
   add_channels(page, subject.launch.channels);
+  add_lockstep(page, subject);
 }
 
 void add_vendor_counters(Page& page, const Subject& subject) {

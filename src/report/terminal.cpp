@@ -5,6 +5,7 @@
 #include "report/analysis.h"
 #include "report/diff.h"
 #include "report/findings.h"
+#include "report/reuse.h"
 #include "report/sections.h"
 
 namespace wavegrind::report {
@@ -22,6 +23,7 @@ void add_counts(Page& page, const profile::Launch& launch) {
   add_memory_traffic(page, subject);
   add_analysis(page, subject);
   add_buffer_table(page, subject);
+  add_reuse_table(page, launch);
   add_function_table(page, subject);
   add_vendor_counters(page, subject);
   if (!launch.device_libraries.empty()) page.paragraph({launch.device_libraries, Tone::faint}, "Libraries");

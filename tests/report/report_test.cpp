@@ -56,15 +56,20 @@ line  source                    instr  lanes  access       per wave  needed
 
 Resources  40 VGPRs · 16 SGPRs · 4 KiB local · no scratch
 Occupancy  6 of 10 waves per SIMD possible, limited by VGPRs
-           ~2.5 reached (the grid allows 2.5)
+           ~2.5 reached (the grid allows 2.5) · 1 round
+Allowed    waves per compute unit: 40 by the group size · 24 by VGPRs
+           10 by the grid
 Per wave   4 instructions, with 1 VALU, 1 VMEM, 1 LDS · 50% of lanes active
 Hit rates  L1 ~0% · L2 ~25%
 DRAM       ~1.88 KiB read · ~0 B written
-Channels   2 of 2 used
-           the busiest has ~1.5x an even share at one time, ~1.5x overall
+Channels   2 of 2 used · the busiest has ~1.5x an even share at one time
+           ~1.5x with waves staggered
 
 buffer     size   loaded  L1 hits  L2 hits  DRAM read
 in      2.5 KiB  2.5 KiB      ~0%     ~25%  ~1.88 KiB
+
+bytes used for a byte fetched  from DRAM
+in                                  ~1.3
 
 function  instr per wave  share  self  lanes  bank cycles  cache lines
 scale                  4   100%   75%    50%           64            4

@@ -69,3 +69,18 @@ kernel void spilling(global float* data, uint n) {
 #pragma unroll
   for (uint k = 0; k < 300; ++k) own[k * 64] = x[k];
 }
+
+kernel void gathers(global const uint* sparse, global const uint* shared, constant uint* table, global uint* out) {
+  uint sum = sparse[16 * get_global_id(0)] + shared[get_local_id(0)];
+#pragma nounroll
+  for (uint k = 0; k < 256; ++k) sum = sum * 3 + table[k];
+  out[get_global_id(0)] = sum;
+}
+
+kernel void pairs(global ulong* out) {
+  local ulong tile[512];
+  uint i = get_local_id(0);
+  tile[i] = i, tile[i + 64] = 3 * i;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[get_global_id(0)] = tile[i ^ 1] * tile[(i ^ 1) + 64];
+}

@@ -9,6 +9,7 @@
 #include "api/pattern.h"
 #include "profile/json.h"
 #include "profile/totals.h"
+#include "profile/waits.h"
 #include "report/assembly.h"
 #include "report/diff.h"
 #include "report/pattern.h"
@@ -22,6 +23,7 @@ namespace {
 using profile::Agreement;
 using profile::Space;
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 using enum profile::Counter;
@@ -173,6 +175,47 @@ TEST(Line, DrawsLanesAgainstBanks) {
             HasSubstr("4 cache lines, the minimum"), HasSubstr("in rows of 8, 128 B apart")));
 }
 
+TEST(Line, GivesTheRateOfAPairedRead) {
+  // Twice 64 lanes of 8 B, at 128 B a cycle.
+  EXPECT_THAT(report::render_assembly(saved(request("pairs", 64)), {}, 85),
+              AllOf(HasSubstr("ds_read2"), HasSubstr("128 B a cycle, from 32 banks of 4 B"),
+                    HasSubstr("8 cycles for the whole instruction, 8 needed")));
+}
+
+TEST(Summary, TellsReuseAndTables) {
+  api::Request wanted = request("gathers", 1024);
+  wanted.launch.arguments = {{"table", "uint:256"}};
+  // One word of each line of 16. Four groups, each on a compute unit of its own, share the other buffer.
+  EXPECT_THAT(report::render_report(saved(wanted), {}),
+              AllOf(ContainsRegex("sparse +~0.06 +~0.06\n"), ContainsRegex("shared +~1 +~4\n"),
+                    HasSubstr("`table`: 256 scalar loads a wave"),
+                    HasSubstr("1 KiB against a scalar cache of 16 KiB")));
+}
+
+api::Request copy(const char* file, u32 waves) {
+  api::Request result{.file = std::string(SOURCE_DIR "/examples/1-copy/") + file};
+  const std::string size = fmt::format("{}KiB", 4 * waves);
+  result.launch = {.global = {64 * waves}, .local = {64}, .arguments = {{"0", size}, {"1", size}}};
+  return result;
+}
+
+TEST(Summary, TellsChannelsInStepFromStaggered) {
+  // Waves lie 4 KiB apart, which is one turn of 16 channels. An instruction covers one channel, or four.
+  EXPECT_THAT(report::render_report(saved(copy("dword.s", 256)), {}),
+              AllOf(HasSubstr("~1x with waves staggered"), HasSubstr("~16x if waves kept in step")));
+  EXPECT_THAT(report::render_report(saved(copy("dwordx4.s", 256)), {}),
+              HasSubstr("~4x if waves kept in step"));
+  EXPECT_THAT(report::render_report(saved(request("scaled", 16384)), {}), testing::Not(HasSubstr("in step")));
+}
+
+TEST(Diff, CountsRoundsAndBytesInFlight) {
+  // With all of a SIMD's registers for one wave, the chip holds 256 waves.
+  api::Request crowded = copy("dwordx4.s", 513);
+  crowded.overrides = {{"vgprs", "256"}};
+  EXPECT_THAT(report::render_diff(api::diff(copy("dword.s", 513), crowded, 0), {}),
+              AllOf(ContainsRegex("rounds +1 +3\n"), ContainsRegex("bytes in flight +~4,096 +~4,096\n")));
+}
+
 TEST(Diff, SaysWhyAndComparesOutputs) {
   const auto compare = [](const api::Request& a, const api::Request& b, double tolerance = 1e-5) {
     return api::diff(a, b, tolerance).at(0);
@@ -256,6 +299,29 @@ TEST(Analysis, CountsLiveRegisters) {
            .instructions)
     live.push_back(instruction.live_registers);
   EXPECT_THAT(live, testing::ElementsAre(1, 1, 2, 2, 3, 4, 4, 4, 4, 3, 0));
+}
+
+TEST(Waits, LastUntilTheirLoadsAreBack) {
+  const device::Latency latency = device::load_device("radeon-vii").latency;
+  const auto cycles = [](const profile::Launch& launch, size_t instruction) {
+    return profile::wait_cycles(launch, launch.instructions.at(instruction));
+  };
+  const std::string four_cycles = "v_mov_b32 v9, 0;", wait = "s_waitcnt vmcnt(0) lgkmcnt(0);";
+  const profile::Launch local = run_assembly("ds_read_b32 v4, v1;" + four_cycles + wait + wait);
+  // Of two waves, one misses the scalar cache. Two instructions lie between the load and its wait.
+  EXPECT_NEAR(cycles(local, 3).value(), (latency.scalar_cache + latency.dram) / 2 - 8, 1);
+  EXPECT_EQ(cycles(local, 8), latency.lds + 2 - 4);
+  EXPECT_EQ(cycles(local, 9), std::nullopt);
+  EXPECT_THAT(report::render_assembly({{local}}, {}, {}),
+              HasSubstr(fmt::format("lgkmcnt(0)  ; ~{} cycles", latency.lds + 2 - 4)));
+
+  const std::string load = "global_load_dword v4, v[2:3], off;";
+  const profile::Launch covered = run_assembly(load + ".rept 400;" + four_cycles + ".endr;" + wait);
+  EXPECT_EQ(cycles(covered, 407), 0);
+  // The load at the end of a turn is awaited in the next.
+  const profile::Launch ahead = run_assembly("s_mov_b32 s9, 100;" + load + "top:;" + wait + load +
+                                             "s_sub_u32 s9, s9, 1; s_cmp_lg_u32 s9, 0; s_cbranch_scc1 top");
+  EXPECT_NEAR(cycles(ahead, 8).value(), ahead.instructions[9].share.load_cycles - 8 - latency.branch, 1);
 }
 
 TEST(MissingWait, FiresOnlyWhereALoadMayBeInFlight) {

@@ -156,10 +156,11 @@ std::vector<profile::TimeShare> Estimator::shares() const {
     const Service service = rates_.of(instruction);
     const double alone =
         per_instruction * Counts{instruction.counters}[dependent_cycles] + per_wait * waits_.cycles[i];
-    shares[i] = {.time = std::inner_product(service.cycles.begin(), service.cycles.end(),
-                                            per_service.cycles.begin(), alone),
-                 .waits = per(waits_.cycles[i], all_waits_),
-                 .load_cycles = waits_.latency[i] > 0 ? waits_.latency[i] + queueing : 0};
+    shares[i] = {
+        .time = std::inner_product(service.cycles.begin(), service.cycles.end(), per_service.cycles.begin(),
+                                   alone),
+        .waits = per(waits_.cycles[i], all_waits_),
+        .load_cycles = waits_.latency[i] > 0 ? waits_.latency[i] + queueing : waits_.short_latency[i]};
     sum += shares[i].time;
   }
   for (profile::TimeShare& share : shares) share.time = per(share.time, sum);

@@ -47,12 +47,18 @@ bool is_vector_load(const profile::Counters& counters) {
   return counters[l1_hits] + counters[l1_misses] + counters[global_atomic_requests] != 0;
 }
 
+bool reads_lds(const profile::Instruction& instruction) {
+  return instruction.counters[lds_instructions] != 0 &&
+         !std::ranges::contains(instruction.accesses, profile::Direction::write, &profile::Access::direction);
+}
+
 class WaitFinder {
  public:
   WaitFinder(const device::Device& device, const profile::Launch& launch)
       : device_(device), code_(launch.instructions), depths_(code_.size()) {
     waits_.cycles.resize(code_.size());
     waits_.latency.resize(code_.size());
+    waits_.short_latency.resize(code_.size());
     for (const profile::Instruction& instruction : code_) {
       if (is_vector_load(instruction.counters)) all_loads_ += instruction.counters;
     }
@@ -142,9 +148,13 @@ class WaitFinder {
         scalar = {};
       }
       if (counts[lds_instructions] > 0) last_lds = i;
+      if (reads_lds(code_[i]))
+        waits_.short_latency[i] = device_.latency.lds + counts[lds_cycles] / counts[lds_instructions];
       if (counts[scalar_requests] == 0) continue;
       last_scalar = i;
-      scalar.add(depth_of(counts.counters, counts[scalar_cache_misses]), 1);
+      const Depth own = depth_of(counts.counters, counts[scalar_cache_misses]);
+      waits_.short_latency[i] = own.cycles(device_, device_.latency.scalar_cache);
+      scalar.add(own, 1);
     }
   }
 

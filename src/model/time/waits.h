@@ -13,8 +13,9 @@ namespace wavegrind::model {
 
 /// Summed over the waves.
 struct Waits {
-  std::vector<double> cycles;   ///< By instruction: what is spent waiting for it.
-  std::vector<double> latency;  ///< By instruction: of one vector load.
+  std::vector<double> cycles;         ///< By instruction: what is spent waiting for it.
+  std::vector<double> latency;        ///< By instruction: of one vector load.
+  std::vector<double> short_latency;  ///< By instruction: of one scalar load or LDS read.
   double vector_waits = 0;
   double vector_cycles = 0;
   double meetings = 0;    ///< Barriers that follow a vector wait.
