@@ -32,6 +32,10 @@ bool mostly_flushes(const Routine& routine) {
   return balance > 0;
 }
 
+WAVEGRIND_INLINE u64 where_true(u32 mask, u32 truth) { return u64{mask & truth}; }
+
+WAVEGRIND_INLINE u64 where_false(u32 mask, u32 truth) { return u64{mask & ~truth}; }
+
 class Emitter {
  public:
   Emitter(const Routine& routine, const Schedule& schedule, Simd simd)
@@ -167,9 +171,8 @@ class Emitter {
   }
 
   Value lanes_where(Ref predicate, bool negated, Value among) {
-    constexpr auto with = [](u32 mask, u32 truth) { return u64{mask & truth}; };
-    constexpr auto without = [](u32 mask, u32 truth) { return u64{mask & ~truth}; };
-    return scalar_result(negated ? scalar_op<without> : scalar_op<with>, {among, lane_mask(predicate)});
+    return scalar_result(negated ? scalar_op<where_false> : scalar_op<where_true>,
+                         {among, lane_mask(predicate)});
   }
 
   /// Whether a varying predicate has bits that the step must leave alone.

@@ -9,8 +9,9 @@ using device::CostClass;
 using engine::Words;
 
 template <u32 (*Function)(u32, u32)>
-constexpr auto on_words =
-    [](Words a, Words b) { return Words{Function(a.low, b.low), Function(a.high, b.high)}; };
+WAVEGRIND_INLINE Words on_words(Words a, Words b) {
+  return Words{Function(a.low, b.low), Function(a.high, b.high)};
+}
 
 Type take_integer_type(Lowering& lowering, Statement& statement, u32 least_bits) {
   const Type type = statement.take_type();
@@ -47,16 +48,16 @@ void lower_logical_not(Lowering& lowering, Statement& statement) {
   lowering.write(statement.term(0), type.bits == 64 ? lowering.widen(value, false) : value, type);
 }
 
-constexpr auto look_up = [](u32 a, u32 b, u32 c, u32 table) {
+WAVEGRIND_INLINE u32 look_up(u32 a, u32 b, u32 c, u32 table) {
   u32 result = 0;
 #pragma GCC unroll 8
   for (u32 row = 0; row < 8; ++row)
     result |= (table >> row & 1) != 0 ? (row & 4 ? a : ~a) & (row & 2 ? b : ~b) & (row & 1 ? c : ~c) : 0;
   return result;
-};
+}
 
 /// Each nibble of the selector names one of eight bytes, and with its top bit spreads that byte's sign.
-constexpr auto permute_bytes = [](u32 a, u32 b, u32 selector) {
+WAVEGRIND_INLINE u32 permute_bytes(u32 a, u32 b, u32 selector) {
   u32 result = 0;
 #pragma GCC unroll 8
   for (u32 i = 0; i < 4; ++i) {
@@ -65,7 +66,7 @@ constexpr auto permute_bytes = [](u32 a, u32 b, u32 selector) {
     result |= u32{u8((nibble & 8) != 0 ? byte >> 7 : byte)} << 8 * i;
   }
   return result;
-};
+}
 
 void lower_table(Lowering& lowering, Statement& statement) {
   if (statement.take_type().bits != 32) unsupported_type();
@@ -74,6 +75,8 @@ void lower_table(Lowering& lowering, Statement& statement) {
                  lowering.apply(rare<look_up>, {source(1), source(2), source(3), source(4)}), word_type);
 }
 
+WAVEGRIND_INLINE u32 choose_selector(u64 selectors, u32 index) { return u32(selectors >> 16 * (index & 3)); }
+
 void lower_permute(Lowering& lowering, Statement& statement) {
   // The selectors that each mode stands for, by the low two bits of its operand.
   constexpr u64 modes[] = {0x6543'5432'4321'3210, 0x0123'7012'6701'5670, 0x3333'2222'1111'0000,
@@ -81,13 +84,16 @@ void lower_permute(Lowering& lowering, Statement& statement) {
   if (statement.take_type().bits != 32) unsupported_type();
   Ref selector = word(lowering, statement, 3);
   if (const auto mode = statement.take_one_of({"f4e", "b4e", "rc8", "ecl", "ecr", "rc16"})) {
-    constexpr auto choose = [](u64 selectors, u32 index) { return u32(selectors >> 16 * (index & 3)); };
-    selector = lowering.apply(rare<choose>, {lowering.constant(modes[*mode]), selector});
+    selector = lowering.apply(rare<choose_selector>, {lowering.constant(modes[*mode]), selector});
   }
   const Ref value = lowering.apply(rare<permute_bytes>,
                                    {word(lowering, statement, 1), word(lowering, statement, 2), selector});
   lowering.write(statement.term(0), value, word_type);
 }
+
+WAVEGRIND_INLINE u32 within(u32 a, u32 by) { return by < 32 ? a : 0; }
+
+WAVEGRIND_INLINE Words within64(Words a, u32 by) { return Words{by < 64 ? a.low : 0, by < 64 ? a.high : 0}; }
 
 // PTX clamps a count to the width.
 void lower_shift(Lowering& lowering, Statement& statement) {
@@ -105,23 +111,21 @@ void lower_shift(Lowering& lowering, Statement& statement) {
   if (!in_range && keeps_sign) count = lowering.apply(basic::minimum, {count, lowering.constant(last)});
   value = lowering.apply(*table[left ? 0 : 1 + keeps_sign][type.words() - 1], {value, count});
   if (!in_range && !keeps_sign) {
-    constexpr auto within = [](u32 a, u32 by) { return by < 32 ? a : 0; };
-    constexpr auto within64 = [](Words a, u32 by) {
-      return Words{by < 64 ? a.low : 0, by < 64 ? a.high : 0};
-    };
     value = lowering.apply(type.bits == 64 ? rare<within64> : common<within, Algebra::other, false, 2>,
                            {value, count});
   }
   lowering.write(statement.term(0), value, type);
 }
 
+WAVEGRIND_INLINE u32 clamped_left(u32 high, u32 low, u32 by) {
+  return by < 32 ? lanes::funnel_left(high, low, by) : low;
+}
+
+WAVEGRIND_INLINE u32 clamped_right(u32 high, u32 low, u32 by) {
+  return by < 32 ? lanes::funnel_right(high, low, by) : high;
+}
+
 void lower_funnel(Lowering& lowering, Statement& statement) {
-  constexpr auto clamped_left = [](u32 high, u32 low, u32 by) {
-    return by < 32 ? lanes::funnel_left(high, low, by) : low;
-  };
-  constexpr auto clamped_right = [](u32 high, u32 low, u32 by) {
-    return by < 32 ? lanes::funnel_right(high, low, by) : high;
-  };
   static constexpr const Primitive* table[2][2] = {
       {&common<lanes::funnel_left, Algebra::other, false, 4>, &rare<clamped_left>},
       {&common<lanes::funnel_right, Algebra::other, false, 4>, &rare<clamped_right>}};
@@ -134,18 +138,18 @@ void lower_funnel(Lowering& lowering, Statement& statement) {
 }
 
 template <class T>
-constexpr auto extract = [](T a, u32 position, u32 length) {
+WAVEGRIND_INLINE T extract(T a, u32 position, u32 length) {
   const u32 offset = position & 0xff;
   const T beyond = a >> (lanes::width<T> - 1) >> 1;
   return lanes::extract_field(offset < lanes::width<T> ? a : beyond, offset, length & 0xff);
-};
+}
 
 template <class T>
-constexpr auto insert = [](T field, T base, u32 position, u32 length) {
+WAVEGRIND_INLINE T insert(T field, T base, u32 position, u32 length) {
   const u32 offset = position & 0xff;
   const T mask = offset < lanes::width<T> ? lanes::shift_left(lanes::ones<T>(length & 0xff), offset) : 0;
   return lanes::bit_select(mask, lanes::shift_left(field, offset), base);
-};
+}
 
 void lower_field(Lowering& lowering, Statement& statement) {
   static constexpr const Primitive* extracts[2][2] = {
@@ -183,10 +187,10 @@ void lower_mask(Lowering& lowering, Statement& statement) {
 
 /// The highest bit that differs from the sign, or all ones.
 template <class T>
-constexpr auto find_bit = [](T a, u32 as_shift) {
+WAVEGRIND_INLINE u32 find_bit(T a, u32 as_shift) {
   const u32 zeros = lanes::leading_zeros<T>(a ^ (a >> (lanes::width<T> - 1) >> 1));
   return zeros == lanes::width<T> ? ~0U : as_shift != 0 ? zeros : lanes::width<T> - 1 - zeros;
-};
+}
 
 void lower_count(Lowering& lowering, Statement& statement) {
   static constexpr const Primitive* finds[2][2] = {{&rare<find_bit<u32>>, &rare<find_bit<i32>>},
@@ -238,13 +242,14 @@ void lower_move(Lowering& lowering, Statement& statement) {
   }
 }
 
+WAVEGRIND_INLINE u32 pack_bytes(u8 low, u8 high) { return u32{high} << 8 | low; }
+
 }  // namespace
 
 Ref pack(Lowering& lowering, std::span<const Term> terms, Type type) {
   std::vector<Ref> pieces;
   for (const Term& term : terms) pieces.push_back(lowering.read(term, type));
   for (u32 bytes = type.bytes(); bytes < 4 && pieces.size() > 1; bytes *= 2) {
-    constexpr auto pack_bytes = [](u8 low, u8 high) { return u32{high} << 8 | low; };
     for (size_t i = 0; i < pieces.size() / 2; ++i)
       pieces[i] = lowering.apply(bytes == 1 ? rare<pack_bytes> : basic::pack_halves,
                                  {pieces[2 * i], pieces[2 * i + 1]});

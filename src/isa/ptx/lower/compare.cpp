@@ -124,14 +124,14 @@ void lower_select(Lowering& lowering, Statement& statement) {
 constexpr u32 zero = 1, subnormal = 2, normal = 4, infinite = 8, nan = 16;
 
 template <class T>
-constexpr auto is_of_class = [](T a, u32 classes) {
+WAVEGRIND_INLINE bool is_of_class(T a, u32 classes) {
   const u32 own = lanes::is_nan(a)                 ? nan
                   : lanes::is_infinite(a)          ? infinite
                   : lanes::biased_exponent(a) != 0 ? normal
                   : lanes::magnitude_bits(a) != 0  ? subnormal
                                                    : zero;
   return (own & classes) != 0;
-};
+}
 
 // The manual counts zero as normal.
 void lower_test_class(Lowering& lowering, Statement& statement) {

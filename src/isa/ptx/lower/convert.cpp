@@ -20,11 +20,11 @@ constexpr const Primitive* from_integer[] = {
 
 /// A NaN becomes 0, but the sign bit alone if either side has 64 bits.
 template <class Integer, class Real>
-constexpr auto truncated = [](Real a) {
+WAVEGRIND_INLINE Integer truncated(Real a) {
   constexpr Integer for_nan =
       sizeof(Integer) + sizeof(Real) > 8 ? Integer(1) << (lanes::width<Integer> - 1) : 0;
   return lanes::is_nan(a) ? for_nan : lanes::float_to_integer<Integer>(a);
-};
+}
 template <class Real>
 constexpr const Primitive* to_integer[] = {&rare<truncated<u32, Real>>, &rare<truncated<i32, Real>>,
                                            &rare<truncated<u64, Real>>, &rare<truncated<i64, Real>>};
@@ -36,9 +36,10 @@ constexpr const Primitive* to_whole[] = {&rare<lanes::round_to_even<Real>>, &rar
 
 size_t integer_index(Type type) { return (type.bits == 64 ? 2 : 0) + type.is_signed(); }
 
+WAVEGRIND_INLINE u64 at_most(u64 a, u64 top) { return lanes::minimum(a, top); }
+
 /// The nearest value that `to` holds, for a value of `from` that fills its words.
 Ref saturate(Lowering& lowering, Ref value, Type to, Type from) {
-  constexpr auto at_most = [](u64 a, u64 top) { return lanes::minimum(a, top); };
   const u64 top = low_bits(to.bits - to.is_signed());
   if (from.bits < 64) value = lowering.widen(value, from.is_signed());
   if (!from.is_signed()) return lowering.apply(rare<at_most>, {value, lowering.constant(top)});
@@ -140,6 +141,12 @@ void lower_convert(Lowering& lowering, Statement& statement) {
   if (to.is_float() && to.bits == 32 && !from.is_float() && from.bits <= 32) lowering.cost(CostClass::simple);
 }
 
+WAVEGRIND_INLINE u32 to_half(f32 a, u32 mode) {
+  const f16 cut = lanes::narrow_toward_zero<f16>(a);
+  const auto away = lanes::has_sign(a) ? Rounding::down : Rounding::up;
+  return u32(lanes::bits_of(cut) + (Rounding(mode) == away && !lanes::is_nan(a) && f32(cut) != a));
+}
+
 }  // namespace
 
 Ref small_to_single(Lowering& lowering, Ref value, Type type) {
@@ -151,11 +158,6 @@ Ref small_to_single(Lowering& lowering, Ref value, Type type) {
 // The host's conversion to fp16 heeds its mode only where it has the instruction, so both are rounded by
 // hand.
 Ref single_to_small(Lowering& lowering, Ref value, Type type, Rounding rounding) {
-  constexpr auto to_half = [](f32 a, u32 mode) {
-    const f16 cut = lanes::narrow_toward_zero<f16>(a);
-    const auto away = lanes::has_sign(a) ? Rounding::down : Rounding::up;
-    return u32(lanes::bits_of(cut) + (Rounding(mode) == away && !lanes::is_nan(a) && f32(cut) != a));
-  };
   const Ref mode = lowering.constant(static_cast<u32>(rounding));
   if (type.kind == Type::Kind::brain_float)
     return lowering.apply(common<to_brain_float, Algebra::other, false, 2>, {value, mode});

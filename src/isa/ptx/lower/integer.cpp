@@ -16,11 +16,13 @@ const Primitive& pick(const ByType& row, Type type) {
 }
 
 template <class T>
-constexpr auto wide_product =
-    [](T a, T b) { return Words{lanes::multiply<u32>(a, b), u32(lanes::multiply_high(a, b))}; };
+WAVEGRIND_INLINE Words wide_product(T a, T b) {
+  return Words{lanes::multiply<u32>(a, b), u32(lanes::multiply_high(a, b))};
+}
 template <class T>
-constexpr auto high_product24 =
-    [](T a, T b) { return u32(lanes::multiply_wide(lanes::low24(a), lanes::low24(b)) >> 16); };
+WAVEGRIND_INLINE u32 high_product24(T a, T b) {
+  return u32(lanes::multiply_wide(lanes::low24(a), lanes::low24(b)) >> 16);
+}
 
 constexpr Primitive subtract64 = common<lanes::subtract<u64>, Algebra::subtract, false>;
 constexpr Primitive multiply64 = common<lanes::multiply<u64>, Algebra::multiply, true, 2>;
@@ -182,7 +184,7 @@ void lower_absolute_difference(Lowering& lowering, Statement& statement, Type ty
 
 /// Bits 0 and 1 of `signs` are those of `a` and `b`.
 template <u32 Count>
-constexpr auto dot_product = [](u32 a, u32 b, u32 total, u32 signs) {
+WAVEGRIND_INLINE u32 dot_product(u32 a, u32 b, u32 total, u32 signs) {
   const auto field = [](u32 word, u32 offset, u32 bits, bool is_signed) {
     return is_signed ? u32(lanes::extract_field<i32>(word, offset, bits))
                      : lanes::extract_field(word, offset, bits);
@@ -191,7 +193,7 @@ constexpr auto dot_product = [](u32 a, u32 b, u32 total, u32 signs) {
   for (u32 i = 0; i < Count; ++i)
     total += field(a, i * 32 / Count, 32 / Count, signs & 1) * field(b, i * 8, 8, signs & 2);
   return total;
-};
+}
 
 void lower_dot_product(Lowering& lowering, Statement& statement) {
   const bool of_four = statement.opcode == "dp4a";

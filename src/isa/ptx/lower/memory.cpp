@@ -237,11 +237,12 @@ void lower_convert_address(Lowering& lowering, Statement& statement) {
   lowering.write(statement.term(0), value, type);
 }
 
+WAVEGRIND_INLINE bool is_in(u32 high, u32 aperture) {
+  return aperture != 0 ? high == aperture
+                       : high != engine::local_aperture && high != engine::private_aperture;
+}
+
 void lower_test_space(Lowering& lowering, Statement& statement) {
-  constexpr auto is_in = [](u32 high, u32 aperture) {
-    return aperture != 0 ? high == aperture
-                         : high != engine::local_aperture && high != engine::private_aperture;
-  };
   const StateSpace space = take_space(statement);
   if (space > StateSpace::local) unsupported_type();
   const Ref address = lowering.read(statement.term(1), address_type);

@@ -8,11 +8,20 @@ namespace {
 using engine::Words;
 constexpr Algebra other = Algebra::other;
 
-constexpr auto select_words = [](Words if_clear, Words if_set, bool condition) {
+WAVEGRIND_INLINE Words select_words(Words if_clear, Words if_set, bool condition) {
   return Words{condition ? if_set.low : if_clear.low, condition ? if_set.high : if_clear.high};
-};
-constexpr auto with_zeros = [](u32 a) { return Words{a, 0}; };
-constexpr auto with_sign = [](i32 a) { return Words{u32(a), u32(a >> 31)}; };
+}
+WAVEGRIND_INLINE Words with_zeros(u32 a) { return Words{a, 0}; }
+WAVEGRIND_INLINE Words with_sign(i32 a) { return Words{u32(a), u32(a >> 31)}; }
+
+template <class T>
+WAVEGRIND_INLINE i32 sign_extended(T a) {
+  return a;
+}
+
+WAVEGRIND_INLINE u32 rectified(f32 a) {
+  return lanes::has_sign(a) && !lanes::is_nan(a) ? 0 : lanes::bits_of(a);
+}
 
 }  // namespace
 
@@ -38,14 +47,13 @@ const Primitive pack_halves = rare<lanes::pack_halves>;
 const Primitive bit_select = rare<lanes::bit_select<u32>>;
 const Primitive widen = common<with_zeros, Algebra::extend, false>;
 const Primitive widen_signed = common<with_sign, Algebra::extend, false>;
-const Primitive extend8 = rare<[](i8 a) { return i32{a}; }>;
-const Primitive extend16 = rare<[](i16 a) { return i32{a}; }>;
+const Primitive extend8 = rare<sign_extended<i8>>;
+const Primitive extend16 = rare<sign_extended<i16>>;
 const Primitive both{&engine::scalar_op<lanes::bit_and<u32>>};
 const Primitive either{&engine::scalar_op<lanes::bit_or<u32>>};
 const Primitive differ{&engine::scalar_op<lanes::bit_xor<u32>>};
 const Primitive flush16 = rare<lanes::flush<f16>>;
 const Primitive flush32 = rare<lanes::flush<f32>>;
-const Primitive rectify =
-    rare<[](f32 a) { return lanes::has_sign(a) && !lanes::is_nan(a) ? 0 : lanes::bits_of(a); }>;
+const Primitive rectify = rare<rectified>;
 
 }  // namespace wavegrind::isa::ptx::basic

@@ -25,12 +25,14 @@ struct Row {
   Form twice;
 };
 
-constexpr auto hyperbolic_tangent = [](f32 a) {
+WAVEGRIND_INLINE f32 hyperbolic_tangent(f32 a) {
   const f64 x = a, grown = lanes::series::exp2(2 * std::numbers::log2e * x);
   return lanes::rounded<f32>(x * x < 0x1p-20 ? x * (1 - x * x / 3) : (grown - 1) / (grown + 1));
-};
+}
 template <class T>
-constexpr auto with_sign_of = [](T sign, T magnitude) { return lanes::copy_sign(magnitude, sign); };
+WAVEGRIND_INLINE T with_sign_of(T sign, T magnitude) {
+  return lanes::copy_sign(magnitude, sign);
+}
 
 template <auto Function, unsigned... Scalars>
 constexpr const Primitive* commuting = &common<Function, Algebra::other, true, Scalars...>;
@@ -91,10 +93,20 @@ Ref apply_to(Lowering& lowering, const Primitive& primitive, std::span<const Ref
   return lowering.apply(primitive, {all[0], all[1], all[2]}, precision);
 }
 
+WAVEGRIND_INLINE u32 nan_if_either(f32 result, f32 a, f32 b) {
+  return lanes::is_nan(a) || lanes::is_nan(b) ? 0x7fff'ffffU : lanes::bits_of(result);
+}
+
+WAVEGRIND_INLINE f32 fused_to_odd(f32 a, f32 b, f32 c) {
+  const f64 product = f64(a) * f64(b), sum = product + c, part = sum - product;
+  const f64 error = (product - (sum - part)) + (c - part);
+  const u64 bits = lanes::bits_of(sum);
+  const bool inexact = error > 0 || error < 0;
+  const u64 odd = (bits - ((error < 0) != (sum < 0))) | 1;
+  return lanes::round_to_odd(lanes::float_from<f64>(inexact ? odd : bits));
+}
+
 Ref finish_single(Lowering& lowering, Ref value, std::span<const Ref> sources, const Options& options) {
-  constexpr auto nan_if_either = [](f32 result, f32 a, f32 b) {
-    return lanes::is_nan(a) || lanes::is_nan(b) ? 0x7fff'ffffU : lanes::bits_of(result);
-  };
   if (options.keep_nan) value = lowering.apply(rare<nan_if_either>, {value, sources[0], sources.back()});
   if (options.rectify) value = lowering.apply(basic::rectify, {value});
   return options.saturate ? lowering.apply(rare<lanes::clamp_to_unit<f32>>, {value}) : value;
@@ -103,14 +115,6 @@ Ref finish_single(Lowering& lowering, Ref value, std::span<const Ref> sources, c
 /// 16-bit floats are computed in fp32, which rounds twice without harm except in a fused multiply-add.
 Ref compute_small(Lowering& lowering, const Form& form, Type type, std::vector<Ref> sources,
                   const Options& options) {
-  constexpr auto fused_to_odd = [](f32 a, f32 b, f32 c) {
-    const f64 product = f64(a) * f64(b), sum = product + c, part = sum - product;
-    const f64 error = (product - (sum - part)) + (c - part);
-    const u64 bits = lanes::bits_of(sum);
-    const bool inexact = error > 0 || error < 0;
-    const u64 odd = (bits - ((error < 0) != (sum < 0))) | 1;
-    return lanes::round_to_odd(lanes::float_from<f64>(inexact ? odd : bits));
-  };
   const bool flushes_halves = options.flush && type.kind == Type::Kind::floating;
   for (Ref& source : sources)
     source =

@@ -35,7 +35,7 @@ void take_from_lanes(Wave& wave, Worker& /*worker*/, const ExchangeOperands& ope
 enum ShuffleMode : u32 { up, down, butterfly, indexed };
 
 template <ShuffleMode Mode>
-constexpr auto source_lane = [](u32 lane, u32 operand, u32 bounds) {
+WAVEGRIND_INLINE engine::Flagged<u32> source_lane(u32 lane, u32 operand, u32 bounds) {
   const u32 distance = operand & 31, segment = bounds >> 8 & 31;
   const i32 limit = (lane & segment) | (bounds & 31 & ~segment);
   const i32 source = Mode == up          ? lane - distance
@@ -44,7 +44,7 @@ constexpr auto source_lane = [](u32 lane, u32 operand, u32 bounds) {
                                          : (lane & segment) | (distance & ~segment);
   const bool valid = Mode == up ? source >= limit : source <= limit;
   return engine::Flagged<u32>{valid ? source : lane, valid};
-};
+}
 
 template <ShuffleMode Mode>
 constexpr const Primitive* shuffling = &common<source_lane<Mode>, Algebra::other, false, 6>;
