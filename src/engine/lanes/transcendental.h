@@ -51,7 +51,8 @@ WAVEGRIND_INLINE f64 small_sine(f64 turns) {
 WAVEGRIND_INLINE f64 sine(f64 turns) {
   const f64 rest = reduce(turns);
   const f64 folded = rest > 0.25 ? 0.5 - rest : rest < -0.25 ? -0.5 - rest : rest;
-  return turns == 0 ? turns : small_sine(folded);
+  // Given `turns` for that zero, GCC skips the conversions on either side, which flush a denormal.
+  return turns == 0 ? __builtin_copysign(0.0, turns) : small_sine(folded);
 }
 
 WAVEGRIND_INLINE f64 cosine(f64 turns) { return small_sine(0.25 - __builtin_fabs(reduce(turns))); }

@@ -8,6 +8,12 @@ namespace wavegrind::isa::amdgcn::lanes {
 template <class T>
 constexpr i32 division_shift = sizeof(T) == 4 ? 64 : 128;
 
+/// A denormal is zero if the mode flushes it. LLVM 19 would make a test of the bits out of `a == 0`.
+template <class T>
+WAVEGRIND_INLINE bool counts_as_zero(T a) {
+  return widened(a) * Computed<T>(0x1p64) == 0;
+}
+
 /// Scales `a`, which is the denominator or the numerator, so that no step of the division meets a denormal.
 /// The flag says that only one of the two is scaled, which `division_fma` has to undo.
 template <class T>
@@ -27,7 +33,7 @@ WAVEGRIND_INLINE Flagged<T> division_scale(T a, T denominator, T numerator) {
                        : huge_denominator ? (!tiny_quotient || a == denominator ? -shift : 0)
                        : tiny_quotient    ? (a == numerator ? shift : 0)
                                           : (tiny_denominator || tiny_numerator ? shift : 0);
-  const bool undefined = numerator == 0 || denominator == 0;
+  const bool undefined = counts_as_zero(numerator) || counts_as_zero(denominator);
   const auto scaled = bits_of(float_multiply(a, power_of_two<T>(exponent)));
   return {float_from<T>(undefined ? F::nan : scaled), !undefined && (near_overflow || tiny_quotient)};
 }
@@ -46,15 +52,17 @@ WAVEGRIND_INLINE T division_fma(T a, T b, T c, bool scaled) {
   const bool tie =
       exponent < 0 && float_absolute(second_error) == power_of_two<T>(shift - F::bias - F::fraction_bits);
   const bool wrong = tie && first_error != 0 && has_sign(first_error) == has_sign(second_error);
-  return rounded<T>((wrong ? sum + second_error : sum) * power_of_two<T>(exponent));
+  // A product with 1 would flush a denormal sum, unless the compiler left it out.
+  const auto rescaled = bits_of(rounded<T>((wrong ? sum + second_error : sum) * power_of_two<T>(exponent)));
+  return float_from<T>(scaled ? rescaled : bits_of(rounded<T>(sum)));
 }
 
 /// Gives the quotient its sign, and the special cases their values.
 template <class T>
 WAVEGRIND_INLINE T division_fixup(T quotient, T denominator, T numerator) {
   using F = Format<T>;
-  const bool by_zero = widened(denominator) == 0;
-  const bool of_zero = widened(numerator) == 0;
+  const bool by_zero = counts_as_zero(denominator);
+  const bool of_zero = counts_as_zero(numerator);
   const bool infinite = by_zero || is_infinite(numerator);
   const bool zero = of_zero || is_infinite(denominator);
   const bool underflow =
