@@ -21,7 +21,7 @@ INSTALL_PACKAGES := cmake/install-packages
 configure = cmake -S . -B $1 --log-level=WARNING $$(test -f $1/CMakeCache.txt || echo -G Ninja) \
 	-DCMAKE_CXX_COMPILER_LAUNCHER=$$(command -v ccache >/dev/null && echo ccache)
 CONFIGURE := $(call configure,build)
-CPP_FILES = $(shell find $(wildcard src tests bench examples/library) -name '*.cpp' -o -name '*.h')
+CPP_FILES = $(shell find $(wildcard cmake src tests bench examples/library) -name '*.cpp' -o -name '*.h')
 
 .PHONY: all package demo test bench validate conformance examples screenshot triton fuzz lint format clean
 .NOTPARALLEL:

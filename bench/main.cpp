@@ -70,6 +70,9 @@ int main(int argc, char** argv) try {
   app.add_option_function<std::string>(
       "--simd", [&](const std::string& name) { settings.host.simd = parse_simd(name); },
       "The simulator's, for the kernels: baseline, avx2 or avx512");
+  app.add_option_function<std::string>(
+      "--native", [&](const std::string& name) { settings.host.native = api::parse_native(name); },
+      "When the simulator compiles their arithmetic: auto, always or never");
   app.add_flag("--alone", settings.alone,
                "Run kernels in nothing but the simulator, on one device, for profiling it");
   app.add_option("--host", host)->group("");

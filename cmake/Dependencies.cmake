@@ -18,7 +18,7 @@ function(llvm_config result)
 endfunction()
 llvm_config(llvm_includes --includedir)
 llvm_config(llvm_archives --link-static --libfiles
-  object debuginfodwarf binaryformat demangle amdgpudisassembler amdgpudesc amdgpuinfo)
+  object debuginfodwarf binaryformat demangle runtimedyld amdgpudisassembler amdgpudesc amdgpuinfo)
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_includes})
 target_link_libraries(llvm INTERFACE ${llvm_archives} ZLIB::ZLIB ${ZSTD_LIBRARY})

@@ -18,6 +18,10 @@ add_layer(loader USES support PRIVATE llvm)
 add_layer(engine USES support PRIVATE TBB::tbb)
 
 add_layer(isa USES device loader engine)
+file(GLOB operation_sources CONFIGURE_DEPENDS engine/builder.cpp engine/control.cpp
+  isa/amdgcn/rows/*.cpp isa/amdgcn/buffer.cpp isa/amdgcn/emitter.cpp isa/amdgcn/indexing.cpp isa/amdgcn/launch.cpp
+  isa/amdgcn/matrix_form.cpp isa/amdgcn/modifiers.cpp isa/ptx/lower/*.cpp isa/ptx/emit.cpp)
+embed_ir(wavegrind_engine ${operation_sources})
 
 add_layer(profile USES support PRIVATE nlohmann_json::nlohmann_json)
 

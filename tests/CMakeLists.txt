@@ -27,6 +27,8 @@ add_suite(engine wavegrind_engine)
 
 add_suite(isa wavegrind_api)
 
+add_suite(native wavegrind_api)
+
 add_suite(profile wavegrind_profile nlohmann_json::nlohmann_json)
 # Its check of the schema binds a pack to the members of a struct.
 target_compile_options(test_profile PRIVATE -Wno-c++26-extensions)

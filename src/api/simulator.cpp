@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "api/simulation/launch_memory.h"
+#include "api/simulation/native_tier.h"
 #include "api/simulation/summary.h"
 #include "device/mode.h"
 #include "engine/team.h"
@@ -98,7 +99,9 @@ struct Simulator::State {
   isa::Translation translation;
   profile::Launch facts;
   u32 threads;
+  Native native;
   engine::Team team{threads};
+  NativeTier tier{translation.program, native, team.size()};
   /// Kept between launches, since making one takes longer than a small launch does.
   std::unique_ptr<model::MemorySystem> memory_system;
   std::pair<u32, u32> memory_system_shape;
@@ -143,7 +146,7 @@ Simulator::Simulator(std::shared_ptr<const loader::Module> module, const loader:
   isa::Translation translation = isa::translate(code, kernel, host.simd);
   const device::Device met = device::in_mode(device, {kernel.wave_size, translation.joins_units});
   state_ = std::make_unique<State>(std::move(module), kernel, met, host.simd, std::move(translation),
-                                   static_facts(code, kernel, met), host.threads);
+                                   static_facts(code, kernel, met), host.threads, host.native);
   for (size_t i = 0; i < state_->translation.flow.size(); ++i)
     state_->facts.instructions[i].live_registers = state_->translation.flow[i].live_registers;
 }
@@ -153,6 +156,8 @@ Simulator& Simulator::operator=(Simulator&&) noexcept = default;
 Simulator::~Simulator() = default;
 
 const device::Device& Simulator::device() const { return state_->device; }
+
+bool Simulator::is_native() const { return state_->tier.is_installed(); }
 
 u32 Simulator::groups_per_unit(const Launch& launch) const {
   const loader::Kernel& kernel = state_->kernel;
@@ -190,11 +195,17 @@ RunResult Simulator::run(const Launch& launch, const RunOptions& options) {
       .scratch_bytes = scratch_bytes(state.kernel),
       .groups = options.groups.empty() ? std::vector<GroupRange>{{0, groups}} : options.groups,
       .max_group_work = options.max_group_work,
-      .on_progress = options.on_progress};
+      .on_progress = [&](const Progress& progress) {
+        if (options.on_progress && !options.on_progress(progress)) return false;
+        state.tier.consider(progress, u64{chip.units} * chip.groups_per_unit);
+        return true;
+      }};
+  state.tier.consider({.groups = groups}, groups);
 
   std::unique_ptr<model::MemorySystem> memory_system =
       state.take_memory_system(chip, model::carve_out(device, demand));
   const engine::Outcome outcome = engine::run(job, *memory_system, state.team);
+  state.tier.end_launch(outcome.progress);
   model::Traffic traffic = memory_system->finish();
   state.memory_system = std::move(memory_system);
 

@@ -11,9 +11,17 @@
 
 namespace wavegrind::api {
 
+/// When a kernel's arithmetic is compiled for the host instead of being interpreted. Results are the same.
+/// With `always`, a failure to compile is an InputError.
+enum class Native { automatic, never, always };
+
+/// From `auto`, `never` or `always`. Throws InputError.
+Native parse_native(std::string_view name);
+
 struct HostOptions {
   u32 threads = 0;  ///< 0 uses every core.
   Simd simd = best_simd();
+  Native native = Native::automatic;
 };
 
 struct RunResult {
@@ -41,6 +49,9 @@ class Simulator {
 
   /// In the kernel's mode: see device/mode.h.
   const device::Device& device() const;
+
+  /// Whether its arithmetic now runs as native code.
+  bool is_native() const;
 
   /// How many of the launch's work-groups one compute unit holds at a time.
   u32 groups_per_unit(const Launch& launch) const;

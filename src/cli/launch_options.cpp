@@ -91,24 +91,28 @@ Section build_section(api::Request& request) {
 }
 
 Section simulation_section(api::Request& request) {
-  return {"Simulation",
-          {{"--full", "", "Run every work-group, however long it takes", turn_on(request.limits.full)},
-           set_option(request.overrides),
-           {"--max-instructions", "N", "Stop a work-group after this much work; 0 sets no limit",
-            [&request](const std::string& text) {
-              request.limits.max_group_work = parse_number("--max-instructions", text, 0, ~u64{0});
-            }},
-           {"--budget", "N", "Sample a launch of more work than this (by default about ten seconds')",
-            [&request](const std::string& text) {
-              request.limits.budget = parse_number("--budget", text, 1, u64{1} << 60);
-            }},
-           {"--threads", "N", "Host threads; by default one for each core",
-            [&request](const std::string& text) {
-              request.host.threads = parse_number("--threads", text, 1, max_threads);
-            }},
-           {"--simd", "baseline|avx2|avx512", "Host vector instructions; by default the widest",
-            [&request](const std::string& text) { request.host.simd = parse_simd(lower_case(text)); },
-            Count::once, "WAVEGRIND_SIMD"}}};
+  return {
+      "Simulation",
+      {{"--full", "", "Run every work-group, however long it takes", turn_on(request.limits.full)},
+       set_option(request.overrides),
+       {"--max-instructions", "N", "Stop a work-group after this much work; 0 sets no limit",
+        [&request](const std::string& text) {
+          request.limits.max_group_work = parse_number("--max-instructions", text, 0, ~u64{0});
+        }},
+       {"--budget", "N", "Sample a launch of more work than this (by default about ten seconds')",
+        [&request](const std::string& text) {
+          request.limits.budget = parse_number("--budget", text, 1, u64{1} << 60);
+        }},
+       {"--threads", "N", "Host threads; by default one for each core",
+        [&request](const std::string& text) {
+          request.host.threads = parse_number("--threads", text, 1, max_threads);
+        }},
+       {"--simd", "baseline|avx2|avx512", "Host vector instructions; by default the widest",
+        [&request](const std::string& text) { request.host.simd = parse_simd(lower_case(text)); },
+        Count::once, "WAVEGRIND_SIMD"},
+       {"--native", "WHEN", "Compile the kernel's arithmetic for the host: auto, always or never",
+        [&request](const std::string& text) { request.host.native = api::parse_native(lower_case(text)); },
+        Count::once, "WAVEGRIND_NATIVE"}}};
 }
 
 }  // namespace wavegrind::cli

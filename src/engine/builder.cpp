@@ -5,7 +5,7 @@
 
 #include "engine/control.h"
 #include "engine/image/access.h"
-#include "engine/lanewise.h"
+#include "engine/lanes/integer.h"
 #include "engine/memory/handlers.h"
 #include "support/error.h"
 
@@ -16,12 +16,13 @@ constexpr u32 unplaced = ~0U;
 constexpr u32 host_line = 64;
 constexpr u32 max_wave_bytes = 16 << 20;
 
-constexpr auto same_word = [](u32 word) { return word; };
-constexpr auto same_words = [](Words words) { return words; };
+using Kind = OpForm::Kind;
 
-u32 bytes_of(Value value, OperandType type) {
-  if (!type) return 0;
-  return type.is_flag() ? sizeof(LaneMask) : type.words() * value.pitch;
+u32 words_of(OperandType type) { return type.is_flag() ? sizeof(LaneMask) / 4 : type.words(); }
+
+Handler handler_of(const OpForm& form, Simd simd) {
+  const Operation& operation = *form.operation;
+  return operation.scalar ? operation.scalar : operation.vector[form.scalars][static_cast<int>(simd)];
 }
 
 void note(std::vector<Effects::Extent>& extents, Value value, u32 words) {
@@ -114,7 +115,7 @@ void Builder::begin_instruction(bool uses_lanes, std::optional<u64> address) {
   if (address) program_.instruction_at_address[*address] = index;
   if (starts_segment) {
     segment_op_ = program_.ops.size();
-    add(control::count_segment(simd())).sources[0] = index;
+    add(control::count_segment(simd()), {Kind::count}).sources[0] = index;
     segment_over_ = exec_changed_ = false;
   }
   ++program_.ops[segment_op_].sources[1];
@@ -122,35 +123,27 @@ void Builder::begin_instruction(bool uses_lanes, std::optional<u64> address) {
 
 u32 Builder::current_instruction() const { return std::max<size_t>(program_.instructions.size(), 1) - 1; }
 
-Op& Builder::add(Handler handler) {
-  unread_flag_ = {};
-  footprints_.emplace_back();
+Op& Builder::add(Handler handler, OpForm form) {
+  program_.forms.push_back(form);
   return program_.ops.emplace_back(Op{.run = handler, .lanes = wave_size()});
 }
 
-void Builder::note_write(Value target) {
+void Builder::note_write(Value target, u32 words) {
+  note(effects_.writes, target, words);
   if (target == built_in::exec || target == built_in::exec.word(1)) exec_changed_ = true;
 }
 
-void Builder::add_operation(const Operation& operation, Handler handler, const Operands& operands) {
-  const auto overlaps = [&](Value value) { return value.offset - (unread_flag_.flag.offset - 4) <= 8; };
-  const bool reads_flag = overlaps(operands.mask) || std::ranges::any_of(operands.sources, overlaps);
-  const UnreadFlag unread = reads_flag ? UnreadFlag{} : unread_flag_;
-  Op& op = add(handler);
-  unread_flag_ = unread;
+void Builder::add_operation(const Operation& operation, u8 scalars, const Operands& operands) {
+  const OpForm form{.kind = Kind::lane_function, .scalars = scalars, .operation = &operation};
+  Op& op = add(handler_of(form, simd()), form);
   std::ranges::transform(operands.sources, op.sources.begin(), &Value::offset);
   op.result = operands.result.offset;
   op.flag = operands.flag.offset;
   op.mask = operands.mask.offset;
-  Footprint& footprint = footprints_.back();
-  footprint = {true, {}, bytes_of(operands.result, operation.result), operation.has_flag ? 8U : 0};
-  std::ranges::transform(operands.sources, operation.sources, footprint.sources.begin(), bytes_of);
-  for (size_t i = 0; i < op.sources.size() && footprint.sources[i] != 0; ++i)
-    effects_.reads.push_back({op.sources[i], footprint.sources[i]});
-  if (footprint.result != 0) effects_.writes.push_back({op.result, footprint.result});
-  if (footprint.flag != 0) effects_.writes.push_back({op.flag, footprint.flag});
-  note_write(operands.result);
-  note_write(operands.flag);
+  for (size_t i = 0; i < op.sources.size() && operation.sources[i]; ++i)
+    note(effects_.reads, operands.sources[i], words_of(operation.sources[i]));
+  if (operation.result) note_write(operands.result, words_of(operation.result));
+  if (operation.has_flag) note_write(operands.flag, sizeof(LaneMask) / 4);
 }
 
 void Builder::emit(const Operation& operation, const Operands& operands) {
@@ -165,7 +158,7 @@ void Builder::emit(const Operation& operation, const Operands& operands) {
     fits &= is_scalar || operation.sources[i].is_flag() ? source.is_scalar() : static_cast<bool>(source);
   }
   if (!fits) return trap("unknown-instruction", "its operands are not of the kinds that the operation takes");
-  if (is_scalar) return add_operation(operation, operation.scalar, bound);
+  if (is_scalar) return add_operation(operation, 0, bound);
   emit_vector(operation, bound);
 }
 
@@ -184,21 +177,14 @@ void Builder::emit_vector(const Operation& operation, Operands operands) {
     if (((scalars & ~variant) >> i & 1) == 0) continue;
     operands.sources[i] = as_vector(operands.sources[i], operation.sources[i].words());
   }
-  const auto handler = [&](const Operation* form) {
-    return form != nullptr ? form->vector[variant][static_cast<int>(simd())] : nullptr;
-  };
-  add_operation(operation, handler(&operation), operands);
-  if (!operation.has_flag) return;
-  // Before gfx9, every vector add writes its carry.
-  if (unread_flag_.flag == operands.flag && unread_flag_.without_flag != nullptr) {
-    program_.ops[unread_flag_.op].run = unread_flag_.without_flag;
-  }
-  unread_flag_ = {static_cast<u32>(program_.ops.size() - 1), operands.flag, handler(operation.without_flag)};
+  add_operation(operation, variant, operands);
 }
 
 void Builder::copy(Value target, Value source, u32 words, Value mask) {
-  const Operation& one = target.is_scalar() ? scalar_op<same_word> : hot_vector_op<same_word, 1>;
-  const Operation& two = target.is_scalar() ? scalar_op<same_words> : hot_vector_op<same_words, 1>;
+  const Operation& one =
+      target.is_scalar() ? scalar_op<lanes::identity<u32>> : hot_vector_op<lanes::identity<u32>, 1>;
+  const Operation& two =
+      target.is_scalar() ? scalar_op<lanes::identity<Words>> : hot_vector_op<lanes::identity<Words>, 1>;
   for (u32 word = 0; word < words; word += 2) {
     emit(words - word >= 2 ? two : one,
          {.result = target.word(word), .sources = {source.word(word)}, .mask = mask});
@@ -236,8 +222,7 @@ void Builder::scalar_load(const ScalarLoad& load) {
   program_.scalar_loads.push_back({load, current_instruction()});
   note(effects_.reads, load.base, 2);
   for (const Value word : {load.offset, load.limit}) note(effects_.reads, word, 1);
-  note(effects_.writes, load.result, divide_up(load.bytes, 4));
-  note_write(load.result);
+  note_write(load.result, divide_up(load.bytes, 4));
 }
 
 void Builder::image(const image::Instruction& instruction) {
@@ -263,16 +248,17 @@ void Builder::place(Label label) {
   segment_over_ = true;
 }
 
-void Builder::add_jump(Handler handler, Label target, Value condition) {
-  jumps_.push_back(program_.ops.size());
-  add(handler).sources = {target.index, condition.offset};
+void Builder::add_jump(Handler handler, OpForm form, Label target, Value condition) {
+  add(handler, form).sources = {target.index, condition.offset};
   segment_over_ = true;
 }
 
-void Builder::jump(Label target) { add_jump(control::jump, target, {}); }
+void Builder::jump(Label target) { add_jump(control::jump, {Kind::jump}, target, {}); }
 
 void Builder::jump_if(Value condition, u32 words, bool nonzero, Label target) {
-  add_jump(control::jump_if(words, nonzero), target, condition);
+  add_jump(control::jump_if(words, nonzero),
+           {.kind = Kind::jump, .condition_words = static_cast<u8>(words), .if_nonzero = nonzero}, target,
+           condition);
 }
 
 void Builder::jump_to_address(Value address) {
@@ -282,8 +268,8 @@ void Builder::jump_to_address(Value address) {
 
 void Builder::wait(const Wait& wait) {
   effects_.wait = wait;
-  add(control::wait).sources = {current_instruction(), wait.vector_memory, wait.local_memory,
-                                wait.scalar_loads};
+  add(control::wait, {Kind::wait}).sources = {current_instruction(), wait.vector_memory, wait.local_memory,
+                                              wait.scalar_loads};
 }
 
 void Builder::barrier() {
@@ -302,28 +288,32 @@ void Builder::trap(std::string rule, std::string message) {
   custom([stop = Trap{std::move(rule), std::move(message)}](Wave&, Worker&) { throw Trap(stop); });
 }
 
-void Builder::fuse() {
+// Before gfx9, every vector add writes its carry.
+void Builder::drop_unread_flags() {
   std::vector<Op>& ops = program_.ops;
-  // A computed jump may land between any two instructions, and a label in the middle of one.
-  if (std::ranges::count(ops, &control::jump_to_address, &Op::run) != 0) return;
-  for (const u32 op : label_ops_) {
-    if (op < ops.size()) footprints_[op] = {};
+  std::optional<size_t> unread;
+  for (size_t index = 0; index < ops.size(); ++index) {
+    const Op& op = ops[index];
+    const Operation* operation = program_.forms[index].operation;
+    const auto is_unread = [&](u32 offset) { return offset - (ops[*unread].flag - 4) <= 8; };
+    if (unread && (!operation || is_unread(op.mask) || std::ranges::any_of(op.sources, is_unread)))
+      unread.reset();
+    if (!operation || operation->scalar || !operation->has_flag) continue;
+    if (unread && ops[*unread].flag == op.flag) {
+      OpForm& form = program_.forms[*unread];
+      form.operation = form.operation->without_flag;
+      ops[*unread].run = handler_of(form, simd());
+    }
+    unread = operation->without_flag ? std::optional(index) : std::nullopt;
   }
-  fuse_pairs(ops, std::move(footprints_));
-  std::vector<u32> moved(ops.size() + 1);
-  for (size_t i = 0; i < ops.size(); ++i) moved[i + 1] = moved[i] + (ops[i].run != nullptr);
-  const auto follow = [&](u32& op) { op = moved[std::min<size_t>(op, moved.size() - 1)]; };
-  std::ranges::for_each(label_ops_, follow);
-  std::ranges::for_each(jumps_, follow);
-  std::ranges::for_each(program_.instructions, follow, &ProgramInstruction::first_op);
-  std::erase_if(ops, [](const Op& op) { return op.run == nullptr; });
 }
 
 Program Builder::finish() && {
   trap("out-of-bounds", "the wave ran past the end of the code");
-  fuse();
+  drop_unread_flags();
   const u32 end = program_.ops.size() - 1;
-  for (const u32 index : jumps_) {
+  for (u32 index = 0; index < end; ++index) {
+    if (program_.forms[index].kind != Kind::jump) continue;
     u32& target = program_.ops[index].sources[0];
     target = std::min(label_ops_[target], end) - index;
   }

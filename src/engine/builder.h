@@ -6,7 +6,6 @@
 #include <optional>
 #include <span>
 
-#include "engine/fusion.h"
 #include "engine/operation.h"
 #include "engine/program.h"
 
@@ -102,21 +101,14 @@ class Builder {
     std::multimap<u32, Value> free, taken;  ///< By their words.
   };
 
-  /// The latest operation whose flag may yet turn out to be overwritten before anything reads it.
-  struct UnreadFlag {
-    u32 op = 0;
-    Value flag;
-    Handler without_flag = nullptr;
-  };
-
-  Op& add(Handler handler);
+  Op& add(Handler handler, OpForm form = {});
   u32 allocate(u32 bytes, u32 alignment);
   Value temporary(Temporaries& pool, u32 words, Value (Builder::*fresh)(u32));
   void emit_vector(const Operation& operation, Operands operands);
-  void add_operation(const Operation& operation, Handler handler, const Operands& operands);
-  void fuse();
-  void add_jump(Handler handler, Label target, Value condition);
-  void note_write(Value target);
+  void add_operation(const Operation& operation, u8 scalars, const Operands& operands);
+  void drop_unread_flags();
+  void add_jump(Handler handler, OpForm form, Label target, Value condition);
+  void note_write(Value target, u32 words);
   u32 current_instruction() const;
 
   Program program_;
@@ -126,10 +118,7 @@ class Builder {
   std::map<std::vector<u32>, Value> constant_vectors_;
   Temporaries scalar_temporaries_, vector_temporaries_;
   std::vector<u32> label_ops_;
-  std::vector<u32> jumps_;
-  std::vector<Footprint> footprints_;  ///< Of each operation.
   Effects effects_;
-  UnreadFlag unread_flag_;
   u32 segment_op_ = 0;
   bool segment_over_ = true;
   bool exec_changed_ = false;

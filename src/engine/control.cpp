@@ -37,6 +37,51 @@ void leave_until_arrival(const Op* resume, Wave& wave) {
   wave.scalar_load_in_flight = false;
 }
 
+// The steps have the signature of control::Steps.
+
+bool count_step(const Op* /*next*/, Wave& wave, Worker& worker, u32 instruction, u32 length, u32, u32) {
+  count_entry(instruction, length, wave, worker);
+  return false;
+}
+
+// A turn stands for one trip to global memory. LDS and the scalar cache answer many times sooner, so a wait
+// for them is counted but keeps the turn.
+WAVEGRIND_INLINE bool wait_step(const Op* next, Wave& wave, Worker& worker, u32 instruction,
+                                u32 vector_memory, u32 local_memory, u32 scalar_loads) {
+  InstructionCounts& counts = worker.counts[instruction];
+  const bool for_scalar = scalar_loads != 0 && wave.scalar_load_in_flight;
+  if (for_scalar) {
+    ++counts.scalar_stalls;
+    wave.scalar_load_in_flight = false;
+  }
+  if (wave.local_memory.since_oldest_load > local_memory) {
+    counts.lds_stalls += !for_scalar;
+    wave.local_memory = {};
+  }
+  if (wave.vector_memory.since_oldest_load <= vector_memory) return false;
+  ++counts.stalls;
+  counts.loads_in_flight += wave.vector_memory.loads;
+  ++worker.counts[wave.vector_memory.oldest_instruction].awaited;
+  leave_until_arrival(next, wave);
+  return true;
+}
+
+WAVEGRIND_INLINE bool jump_step(const Op* next, Wave& wave, Worker& worker, u32, u32, u32, u32) {
+  if (worker.quantum_left > 0) [[likely]]
+    return false;
+  leave_until_arrival(next, wave);
+  return true;
+}
+
+template <FloatMode FloatModes::* Mode>
+bool mode_step(const Op* /*next*/, Wave& wave, Worker& /*worker*/, u32, u32, u32, u32) {
+  if (wave.float_modes.other != wave.float_modes.single) (wave.float_modes.*Mode).apply();
+  return false;
+}
+
+template <auto Step>
+constexpr native::IrKey key_of = native::ir_key<Step, false, Step>();
+
 template <class Condition, bool Nonzero>
 void conditional_jump(const Op* op, Wave& wave, Worker& worker) {
   if ((detail::read_scalar<Condition>(wave, op->sources[1]) != 0) == Nonzero) {
@@ -77,8 +122,7 @@ Handler local_id(Simd simd) { return Handlers<local_id_body>::all[static_cast<in
 
 void jump(const Op* op, Wave& wave, Worker& worker) {
   const Op* target = op + static_cast<i32>(op->sources[0]);
-  if (worker.quantum_left <= 0) [[unlikely]]
-    return leave_until_arrival(target, wave);
+  if (jump_step(target, wave, worker, 0, 0, 0, 0)) return;
   WAVEGRIND_CONTINUE_AT(target);
 }
 
@@ -89,30 +133,13 @@ Handler jump_if(u32 words, bool nonzero) {
 
 void jump_to_address(const Op* op, Wave& wave, Worker& worker) {
   const Op* target = enter_at_address(*op, wave, worker);
-  if (worker.quantum_left <= 0) return leave_until_arrival(target, wave);
+  if (jump_step(target, wave, worker, 0, 0, 0, 0)) return;
   WAVEGRIND_CONTINUE_AT(target);
 }
 
-// A turn stands for one trip to global memory. LDS and the scalar cache answer many times sooner, so a wait
-// for them is counted but keeps the turn.
 void wait(const Op* op, Wave& wave, Worker& worker) {
   const auto [instruction, vector_memory, local_memory, scalar_loads] = op->sources;
-  InstructionCounts& counts = worker.counts[instruction];
-  const bool for_scalar = scalar_loads != 0 && wave.scalar_load_in_flight;
-  if (for_scalar) {
-    ++counts.scalar_stalls;
-    wave.scalar_load_in_flight = false;
-  }
-  if (wave.local_memory.since_oldest_load > local_memory) {
-    counts.lds_stalls += !for_scalar;
-    wave.local_memory = {};
-  }
-  if (wave.vector_memory.since_oldest_load > vector_memory) {
-    ++counts.stalls;
-    counts.loads_in_flight += wave.vector_memory.loads;
-    ++worker.counts[wave.vector_memory.oldest_instruction].awaited;
-    return leave_until_arrival(op + 1, wave);
-  }
+  if (wait_step(op + 1, wave, worker, instruction, vector_memory, local_memory, scalar_loads)) return;
   WAVEGRIND_CONTINUE_AT(op + 1);
 }
 
@@ -131,6 +158,11 @@ void end_wave(const Op* op, Wave& wave, Worker& /*worker*/) {
 void custom(const Op* op, Wave& wave, Worker& worker) {
   run_custom(*op, wave, worker);
   WAVEGRIND_CONTINUE_AT(op + 1);
+}
+
+Steps steps() {
+  return {key_of<count_step>, key_of<wait_step>, key_of<jump_step>, key_of<mode_step<&FloatModes::other>>,
+          key_of<mode_step<&FloatModes::single>>};
 }
 
 }  // namespace wavegrind::engine::control

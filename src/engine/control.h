@@ -1,6 +1,7 @@
 // The handlers that count, jump, wait and end. Beside each is what it keeps in `Op::sources`.
 #pragma once
 
+#include "engine/native/ir_key.h"
 #include "engine/wave.h"
 #include "support/simd_level.h"
 
@@ -25,5 +26,16 @@ void end_wave(const Op* op, Wave& wave, Worker& worker);
 void custom(const Op* op, Wave& wave, Worker& worker);
 /// A row of Worker::local_ids.
 Handler local_id(Simd simd);
+
+/// What native code takes from these handlers. Each is a `bool(next op, wave, worker, four words)`
+/// that says whether the turn is over.
+struct Steps {
+  native::IrKey count_segment;
+  native::IrKey wait;
+  native::IrKey take_jump;
+  native::IrKey enter_other_mode;
+  native::IrKey leave_other_mode;
+};
+Steps steps();
 
 }  // namespace wavegrind::engine::control

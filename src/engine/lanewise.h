@@ -13,87 +13,18 @@
 #include <type_traits>
 #include <utility>
 
-#include "engine/operation.h"
+#include "engine/lane_types.h"
+#include "engine/native/lane_parts.h"
 #include "support/simd.h"
-
-namespace wavegrind {
-using f16 = _Float16;
-}
 
 namespace wavegrind::engine {
 
-template <class T>
-struct Flagged {
-  T value;
-  bool flag;
-};
-
-/// A 64-bit integer left in halves, which spares the vector unit from joining and splitting them.
-struct Words {
-  u32 low;
-  u32 high;
-};
-
 namespace detail {
-
-template <class T>
-constexpr OperandType type_of() {
-  using enum OperandType::Kind;
-  if (std::is_same_v<T, bool>) return {flag, 1};
-  const bool is_float = std::is_floating_point_v<T> || std::is_same_v<T, f16>;
-  return {is_float ? floating : std::is_signed_v<T> ? signed_integer : unsigned_integer, 8 * sizeof(T)};
-}
-
-template <class T>
-using Bits = std::conditional_t<sizeof(T) == 1, u8, std::conditional_t<sizeof(T) == 2, u16, u32>>;
-
-template <class T>
-WAVEGRIND_INLINE T from_words(u32 low, u32 high) {
-  if constexpr (std::is_same_v<T, Words>) {
-    return {low, high};
-  } else if constexpr (std::is_same_v<T, bool>) {
-    return low != 0;
-  } else if constexpr (sizeof(T) == 8) {
-    return __builtin_bit_cast(T, u64{high} << 32 | low);
-  } else {
-    return __builtin_bit_cast(T, static_cast<Bits<T>>(low));
-  }
-}
-
-template <class T>
-WAVEGRIND_INLINE Words to_words(T value) {
-  if constexpr (std::is_same_v<T, Words>) {
-    return value;
-  } else if constexpr (sizeof(T) == 8) {
-    const u64 bits = __builtin_bit_cast(u64, value);
-    return {static_cast<u32>(bits), static_cast<u32>(bits >> 32)};
-  } else {
-    return {__builtin_bit_cast(Bits<T>, value), 0};
-  }
-}
 
 template <class T>
 WAVEGRIND_INLINE T read_scalar(Wave& wave, u32 offset) {
   return from_words<T>(wave.at<u32>(offset), sizeof(T) == 8 ? wave.at<u32>(offset + 4) : 0);
 }
-
-/// Splits what a function returns into a value and a flag, either of which may be absent.
-template <class T>
-struct Outcome {
-  using Type = T;
-  static constexpr bool has_value = !std::is_same_v<T, bool>;
-  static constexpr bool has_flag = !has_value;
-  WAVEGRIND_INLINE static T value(T result) { return result; }
-  WAVEGRIND_INLINE static T flag(T result) { return result; }
-};
-template <class T>
-struct Outcome<Flagged<T>> {
-  using Type = T;
-  static constexpr bool has_value = true;
-  static constexpr bool has_flag = true;
-  WAVEGRIND_INLINE static T value(Flagged<T> result) { return result.value; }
-  WAVEGRIND_INLINE static bool flag(Flagged<T> result) { return result.flag; }
-};
 
 /// One source over half a wave64, or a whole wave32.
 template <class T, bool Scalar>
@@ -145,9 +76,10 @@ template <auto Function, class Result, class... Arguments>
 struct LaneFunction {
   using Out = Outcome<Result>;
   using Indices = std::index_sequence_for<Arguments...>;
-  using Mode =
-      OtherFloatMode<std::is_same_v<typename Out::Type, f16> || std::is_same_v<typename Out::Type, f64> ||
-                     (!std::is_same_v<Result, f32> && (std::is_same_v<Arguments, f64> || ...))>;
+  static constexpr bool in_other_mode =
+      std::is_same_v<typename Out::Type, f16> || std::is_same_v<typename Out::Type, f64> ||
+      (!std::is_same_v<Result, f32> && (std::is_same_v<Arguments, f64> || ...));
+  using Mode = OtherFloatMode<in_other_mode>;
   static constexpr bool wide = sizeof(typename Out::Type) == 8;
 
   WAVEGRIND_INLINE static typename Out::Type value_alone(Arguments... arguments) {
@@ -157,7 +89,8 @@ struct LaneFunction {
   static constexpr Operation signature() {
     return {.sources = {type_of<Arguments>()...},
             .result = Out::has_value ? type_of<typename Out::Type>() : OperandType{},
-            .has_flag = Out::has_flag};
+            .has_flag = Out::has_flag,
+            .in_other_mode = in_other_mode};
   }
 
   template <size_t... I>
@@ -262,7 +195,8 @@ template <auto Function>
 inline constexpr Operation scalar_op = [] {
   using Lane = detail::LaneFunctionOf<Function>;
   Operation operation = Lane::signature();
-  operation.scalar = Lane::scalar_handler;
+  operation.ir = native::lane_key<Function, false, typename Lane::Out>;
+  if constexpr (!native::making_ir) operation.scalar = Lane::scalar_handler;
   return operation;
 }();
 
@@ -271,7 +205,8 @@ template <auto Function>
 inline constexpr Operation vector_op = [] {
   using Lane = detail::LaneFunctionOf<Function>;
   Operation operation = Lane::signature();
-  operation.vector[0] = Handlers<Lane::template body<0>>::all;
+  operation.ir = native::lane_key<Function, true, typename Lane::Out>;
+  if constexpr (!native::making_ir) operation.vector[0] = Handlers<Lane::template body<0>>::all;
   return operation;
 }();
 
@@ -281,11 +216,13 @@ template <auto Function, unsigned... Scalars>
 inline constexpr Operation hot_vector_op = [] {
   using Lane = detail::LaneFunctionOf<Function>;
   Operation operation = Lane::signature();
-  operation.vector[0] = Handlers<Lane::template body<0>>::all;
+  operation.ir = native::lane_key<Function, true, typename Lane::Out>;
+  if constexpr (!native::making_ir) operation.vector[0] = Handlers<Lane::template body<0>>::all;
   if constexpr (Lane::Out::has_value && Lane::Out::has_flag) {
     operation.without_flag = &hot_vector_op<Lane::value_alone, Scalars...>;
   }
-  ((operation.vector[Scalars] = Handlers<Lane::template body<Scalars>>::all), ...);
+  if constexpr (!native::making_ir)
+    ((operation.vector[Scalars] = Handlers<Lane::template body<Scalars>>::all), ...);
   return operation;
 }();
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/native/ir_key.h"
 #include "engine/wave.h"
 #include "support/simd_level.h"
 
@@ -22,6 +23,8 @@ struct Operation {
   std::array<OperandType, 4> sources{};
   OperandType result;
   bool has_flag = false;
+  bool in_other_mode = false;  ///< It computes in the float mode of fp16 and fp64.
+  native::IrKey ir;
   Handler scalar = nullptr;
   /// By the set of sources that are scalars, source 0 as bit 0, and then by SIMD level. Most have only entry
   /// 0.

@@ -34,6 +34,18 @@ struct ProgramInstruction {
   bool starts_segment = false;
 };
 
+struct Operation;
+
+/// What an operation does, for those who must know more than its handler.
+struct OpForm {
+  enum class Kind : u8 { other, lane_function, count, wait, jump };
+  Kind kind = Kind::other;
+  u8 scalars = 0;          ///< The sources of a vector operation that are scalars, source 0 as bit 0.
+  u8 condition_words = 0;  ///< Of a jump: none if it is always taken.
+  bool if_nonzero = false;
+  const Operation* operation = nullptr;
+};
+
 struct Program {
   u32 wave_size = 64;
   Simd simd = Simd::baseline;
@@ -41,7 +53,8 @@ struct Program {
   /// False where a barrier that some wave ends without reaching is a fault.
   bool finished_waves_pass_barriers = false;
 
-  std::vector<Op> ops;  ///< A wave starts at the first.
+  std::vector<Op> ops;        ///< A wave starts at the first.
+  std::vector<OpForm> forms;  ///< Of each of `ops`.
   std::vector<ProgramInstruction> instructions;
   std::unordered_map<u64, u32> instruction_at_address;
   std::vector<Site<MemoryInstruction>> memory_instructions;

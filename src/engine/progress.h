@@ -16,6 +16,7 @@ struct Progress {
   /// Wave instructions, with memory accesses weighted by the time that they take to simulate. It is the same
   /// for every host and thread count. One core does roughly 3e8 a second.
   u64 work = 0;
+  u64 instructions = 0;  ///< Roughly: that part of the work.
 };
 
 }  // namespace wavegrind::engine

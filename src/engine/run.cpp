@@ -187,6 +187,7 @@ RoundTally Scheduler::close_round() {
     pools_[partition].remove_claimed(claims);
   }
   outcome_.progress.work += round.work;
+  outcome_.progress.instructions += round.work - round.access_work;
   return round;
 }
 

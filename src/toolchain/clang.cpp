@@ -141,6 +141,10 @@ Output run_clang(const ClangJob& job) {
   return output;
 }
 
+std::optional<Output> earlier_output(const ClangJob& job) {
+  return find_cached(key_of(job, find_compiler(job.compiler)));
+}
+
 std::string find_compiler(const std::string& name) {
   const char* variable = std::getenv("WAVEGRIND_COMPILER");
   const std::string chosen = name.empty() && variable != nullptr ? variable : name;

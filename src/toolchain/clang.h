@@ -33,6 +33,9 @@ struct ClangJob {
 /// Throws InputError with the compiler's messages and a hint at the flag that may be missing, or OptionError.
 Output run_clang(const ClangJob& job);
 
+/// What `run_clang` would take from the cache.
+std::optional<Output> earlier_output(const ClangJob& job);
+
 /// The path of the compiler that Options::compiler chooses. Throws InputError.
 std::string find_compiler(const std::string& name);
 

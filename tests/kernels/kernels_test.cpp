@@ -118,10 +118,7 @@ std::string explain(const Case& test, const std::vector<size_t>& wrong, const st
   return text;
 }
 
-class Kernels : public testing::TestWithParam<std::pair<Case, Target>> {};
-
-TEST_P(Kernels, GivePoclsOutput) {
-  const auto& [test, target] = GetParam();
+void check(const Case& test, const Target& target, api::Native native) {
   const Reference& expected = reference(test);
   std::vector<Buffer> buffers = make_buffers(expected.kernel);
   ASSERT_GE(differences(expected.buffers[0], buffers[0], {}).size(), 50U)
@@ -129,7 +126,8 @@ TEST_P(Kernels, GivePoclsOutput) {
 
   const device::Device device = device::load_device(target.device);
   const auto module = module_for(test, device.target, target.wave64);
-  api::Simulator simulator(module, api::find_kernel(*module, test.kernel), device);
+  api::Simulator simulator(module, api::find_kernel(*module, test.kernel), device, {.native = native});
+  ASSERT_EQ(simulator.is_native(), native == api::Native::always);
   const api::RunResult result =
       simulator.run(make_launch(test, expected.kernel, buffers), {.max_group_work = 100'000'000});
   if (const auto& fault = result.profile.fault) {
@@ -141,6 +139,16 @@ TEST_P(Kernels, GivePoclsOutput) {
         differences(expected.buffers[position], buffers[position], {test.ulps, target.flushes_denormals});
     EXPECT_TRUE(wrong.empty()) << explain(test, wrong, expected.buffers, buffers[position], position);
   }
+}
+
+class Kernels : public testing::TestWithParam<std::pair<Case, Target>> {};
+class CompiledKernels : public Kernels {};
+
+TEST_P(Kernels, GivePoclsOutput) { check(GetParam().first, GetParam().second, api::Native::never); }
+
+TEST_P(CompiledKernels, GivePoclsOutput) {
+  if (best_simd() == Simd::baseline) GTEST_SKIP() << "this processor only interprets";
+  check(GetParam().first, GetParam().second, api::Native::always);
 }
 
 bool applies(const Case& test, const Target& target) {
@@ -162,6 +170,15 @@ std::vector<Kernels::ParamType> all_runs() {
   return runs;
 }
 
+/// Compiling for the host takes longer than these launches do, so only some kernels are compiled, and the
+/// targets take turns.
+std::vector<Kernels::ParamType> some_runs() {
+  const std::vector<Kernels::ParamType> all = all_runs();
+  std::vector<Kernels::ParamType> runs;
+  for (size_t index = 0; index < all.size(); index += 7 * std::size(targets) + 1) runs.push_back(all[index]);
+  return runs;
+}
+
 std::string run_name(const testing::TestParamInfo<Kernels::ParamType>& run) {
   return name_of(run.param.first) + "_" + run.param.second.device +
          (run.param.second.wave64 ? "_wave64" : "");
@@ -170,6 +187,7 @@ std::string run_name(const testing::TestParamInfo<Kernels::ParamType>& run) {
 void PrintTo(const Kernels::ParamType& run, std::ostream* out) { *out << run.first.file << ".cl"; }
 
 INSTANTIATE_TEST_SUITE_P(, Kernels, testing::ValuesIn(all_runs()), run_name);
+INSTANTIATE_TEST_SUITE_P(, CompiledKernels, testing::ValuesIn(some_runs()), run_name);
 
 }  // namespace
 }  // namespace wavegrind::kernel_tests

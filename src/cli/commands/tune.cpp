@@ -140,7 +140,8 @@ Status run(const Arguments& arguments) {
 /// Notes the name of the first of the section's options that is given.
 Section noting(Section section, std::string& name) {
   for (Option& option : section.options) {
-    if (option.names == "--threads" || option.names == "--simd") continue;  // They change no result.
+    // These change no result.
+    if (option.names == "--threads" || option.names == "--simd" || option.names == "--native") continue;
     option.take = [&name, own = std::string(split(option.names, ',').back()),
                    take = option.take](const std::string& value) {
       if (name.empty()) name = own;

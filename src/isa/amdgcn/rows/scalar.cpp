@@ -117,28 +117,19 @@ void add_scalar(Table& table, std::string mnemonic, const Operation& operation, 
             [&operation, traits](Emitter& emitter) { lower_scalar(emitter, operation, traits); });
 }
 
-/// Every divergent branch starts with one of these, so it is one operation although it has three results.
-/// Source 1 names the third, which gets the old EXEC or else the new.
-template <class T, auto Function, bool SavesOld>
-void update_exec(const engine::Op* op, engine::Wave& wave, engine::Worker& worker) {
-  const T old = wave.exec;
-  const T updated = Function(engine::detail::read_scalar<T>(wave, op->sources[0]), old);
-  const T saved = SavesOld ? old : updated;
-  std::memcpy(&wave.at<u32>(op->sources[1]), &saved, sizeof saved);
-  wave.exec = (wave.exec & ~low_bits(width<T>)) | updated;
-  wave.at<u32>(op->flag) = updated != 0;
-  WAVEGRIND_CONTINUE_AT(op + 1);
-}
-
-template <class T, auto Function, bool SavesOld = true>
-constexpr Operation exec_op{
-    {operand_type<T>, operand_type<T>}, operand_type<T>, true, update_exec<T, Function, SavesOld>};
-
-void add_exec_update(Table& table, std::string mnemonic, const Operation& operation) {
-  table.add(std::move(mnemonic), Category::salu, [&operation](Emitter& emitter) {
-    const Value saved = emitter.take_scalar(operation.result.words());
-    const Value source = emitter.take_uniform(operation.result);
-    emitter.builder.emit(operation, {engine::built_in::exec, {source, saved}, emitter.registers.scc()});
+/// EXEC becomes the operation's result on a source and EXEC. The destination gets the old EXEC, or else the
+/// new.
+void add_exec_update(Table& table, std::string mnemonic, const Operation& operation, bool saves_old = true) {
+  table.add(std::move(mnemonic), Category::salu, [&operation, saves_old](Emitter& emitter) {
+    constexpr Value exec = engine::built_in::exec;
+    engine::Builder& builder = emitter.builder;
+    const u32 words = operation.result.words();
+    const Value saved = emitter.take_scalar(words);
+    Value source = emitter.take_uniform(operation.result);
+    if (saves_old && source == saved) builder.copy(source = builder.scalar_temporary(words), saved, words);
+    if (saves_old) builder.copy(saved, exec, words);
+    builder.emit(operation, {exec, {source, exec}, emitter.registers.scc()});
+    if (!saves_old) builder.copy(saved, exec, words);
   });
 }
 
@@ -150,7 +141,7 @@ std::string bits_suffix() {
 template <class T, auto Function>
 void add_logic(Table& table, const std::string& name) {
   add_scalar(table, name + bits_suffix<T>(), tested<Function>);
-  add_exec_update(table, name + "_saveexec" + bits_suffix<T>(), exec_op<T, Function>);
+  add_exec_update(table, name + "_saveexec" + bits_suffix<T>(), tested<Function>);
 }
 
 void add_relative_moves(Table& table, const std::string& suffix, OperandType type) {
@@ -178,10 +169,10 @@ void add_bitwise(Table& table) {
   add_logic<T, inverted<T, bit_xor<T>>>(table, "s_xnor");
   add_logic<T, second_inverted<T, bit_and<T>>>(table, "s_andn2");
   add_logic<T, second_inverted<T, bit_or<T>>>(table, "s_orn2");
-  add_exec_update(table, "s_andn1_saveexec" + b, exec_op<T, first_inverted<T, bit_and<T>>>);
-  add_exec_update(table, "s_orn1_saveexec" + b, exec_op<T, first_inverted<T, bit_or<T>>>);
-  add_exec_update(table, "s_andn1_wrexec" + b, exec_op<T, first_inverted<T, bit_and<T>>, false>);
-  add_exec_update(table, "s_andn2_wrexec" + b, exec_op<T, second_inverted<T, bit_and<T>>, false>);
+  add_exec_update(table, "s_andn1_saveexec" + b, tested<first_inverted<T, bit_and<T>>>);
+  add_exec_update(table, "s_orn1_saveexec" + b, tested<first_inverted<T, bit_or<T>>>);
+  add_exec_update(table, "s_andn1_wrexec" + b, tested<first_inverted<T, bit_and<T>>>, false);
+  add_exec_update(table, "s_andn2_wrexec" + b, tested<second_inverted<T, bit_and<T>>>, false);
   add_relative_moves(table, b, operand_type<T>);
 
   add_scalar(table, "s_mov" + b, scalar_op<identity<T>>);

@@ -1,5 +1,5 @@
-// Random straight-line programs, with their operations joined and their unread flags dropped, against the
-// same steps taken one lane at a time.
+// Random straight-line programs, with their unread flags dropped, against the same steps taken one lane at a
+// time.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -36,7 +36,7 @@ const std::array<Step, 7> steps{{
 constexpr u32 registers = 5;
 using Rows = std::array<std::array<u32, max_lanes>, registers>;
 
-/// Returns how many operations fewer than steps the program has.
+/// Returns how many flags were dropped.
 i64 check_program(Simd simd, std::mt19937_64& random) {
   Builder builder(max_lanes, simd, {});
   const Value vectors = builder.vector_registers(registers), carries = builder.scalar_registers(2);
@@ -87,17 +87,17 @@ i64 check_program(Simd simd, std::mt19937_64& random) {
   program.ops[0].run(program.ops.data(), wave, worker);
   EXPECT_EQ(wave.at<Rows>(vectors.offset), expected);
   EXPECT_EQ(wave.at<u64>(carries.offset), carry);
-  return length + 2 - static_cast<i64>(program.ops.size());
+  return std::ranges::count(program.forms, steps[1].operation->without_flag, &OpForm::operation);
 }
 
-TEST(Fusion, KeepsEveryRegisterAndFlag) {
+TEST(Builder, KeepsEveryRegisterAndFlag) {
   std::mt19937_64 random(1);
   for (int level = 0; level <= static_cast<int>(best_simd()); ++level) {
-    int shortened = 0;
+    int simplified = 0;
     for (int trial = 0; trial < 500 && !HasFailure(); ++trial) {
-      shortened += check_program(static_cast<Simd>(level), random) > 0;
+      simplified += check_program(static_cast<Simd>(level), random) > 0;
     }
-    EXPECT_GT(shortened, 25);
+    EXPECT_GT(simplified, 25);
   }
 }
 
