@@ -17,6 +17,9 @@ using llvm::StringRef;
 using Statements = std::vector<Statement>;
 
 constexpr const char* first_instruction = ".Lwavegrind_start";
+// After a bad operand, LLVM 19 seeks the line's end for ever if a string or a comment runs to the text's end.
+// This comment closes either, even where LLVM sees one and `read_assembly` does not.
+constexpr const char* last_line = "; \" */\n";
 
 const Statement* find(const Statements& statements, StringRef word) {
   const auto found =
@@ -53,6 +56,13 @@ u32 wave_size_of(const Statements& statements, const AmdTarget& target) {
   const bool has_wide_masks = mentions(statements, "vcc") || mentions(statements, "exec");
   const bool has_narrow_masks = mentions(statements, "vcc_lo") || mentions(statements, "exec_lo");
   return has_wide_masks && !has_narrow_masks ? 64 : target.wave_size();
+}
+
+void refuse_unclosed(const Statements& statements) {
+  for (const Statement& statement : statements) {
+    if (!statement.unclosed.empty())
+      throw InputError(fmt::format("{}: the {} is not closed", statement.place, statement.unclosed));
+  }
 }
 
 void erase(Statement& statement) {
@@ -197,6 +207,7 @@ CodeObject assemble(const Source& source, const std::string& target, const Optio
     input.text = run_clang(job).bytes;
   }
   Statements statements = read_assembly(input, values_of(user, "-I"));
+  refuse_unclosed(statements);
   const std::string id = target_id(statements).value_or(target);
   const AmdTarget amd(without_features(id), options);
   const u32 wave_size = wave_size_of(statements, amd);
@@ -211,8 +222,8 @@ CodeObject assemble(const Source& source, const std::string& target, const Optio
     const auto [name, value] = StringRef(define).split('=');
     symbols += fmt::format(".set {}, {}\n", name.str(), value.empty() ? "1" : value.str());
   }
-  input.text = fmt::format("{}.text\n{}:\n{}{}", symbols, first_instruction, print_with_lines(statements),
-                           descriptors);
+  input.text = fmt::format("{}.text\n{}:\n{}{}{}", symbols, first_instruction, print_with_lines(statements),
+                           descriptors, last_line);
   input.on_disk = false;
   CodeObject object = amd.run_assembler(input, feature_arguments(id, amd.gfx(), wave_size));
   flip_twins(object.bytes);

@@ -21,29 +21,43 @@ bool is_name_letter(char letter) {
   return llvm::isAlnum(letter) || letter == '_' || letter == '.' || letter == '$';
 }
 
-size_t string_length(StringRef text) {
+/// Of the string, the constant such as `';'`, or else the one letter that starts the text. A string that is
+/// not closed is longer than the text.
+size_t token_length(StringRef text) {
+  if (text[0] == '\'') {
+    const size_t close = text.substr(1).starts_with("\\") ? 3 : 2;
+    return text.substr(close).starts_with("'") ? close + 1 : 1;
+  }
+  if (text[0] != '"') return 1;
   size_t end = 1;
   while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
+  return end + 1;
 }
 
+struct Code {
+  std::string text;
+  bool opens_comment = false;
+  bool opens_string = false;
+};
+
 /// Knows `;`, `//`, `/* */` and a leading `#`.
-std::string without_comments(StringRef line, bool& in_comment) {
-  std::string code;
+Code without_comments(StringRef line, bool& in_comment) {
+  Code code;
   if (!in_comment && line.ltrim().starts_with("#")) return code;
   while (!line.empty()) {
     if (in_comment) {
       in_comment = !line.contains("*/");
       line = line.split("*/").second;
-      code += ' ';
+      code.text += ' ';
     } else if (line.consume_front("/*")) {
-      in_comment = true;
+      in_comment = code.opens_comment = true;
     } else if (line.starts_with(";") || line.starts_with("//")) {
       break;
     } else {
-      const size_t length = line[0] == '"' ? string_length(line) : 1;
-      code += line.take_front(length);
-      line = line.drop_front(length);
+      const size_t length = token_length(line);
+      code.opens_string = length > line.size();
+      code.text += line.take_front(length);
+      line = line.substr(length);
     }
   }
   return code;
@@ -77,6 +91,7 @@ class Reader {
     mark(source.path, 1);
     bool in_comment = false;
     bool in_metadata = false;
+    size_t last_comment = 0;
     u32 number = 0;
     for (const StringRef line : llvm::split(source.text, '\n')) {
       ++number;
@@ -85,7 +100,11 @@ class Reader {
         statements.push_back({.operands = line.str()});
         continue;
       }
-      Statement statement = parse(without_comments(line, in_comment));
+      const Code code = without_comments(line, in_comment);
+      Statement statement = parse(code.text);
+      statement.place = fmt::format("{}:{}", source.path, number);
+      if (code.opens_string) statement.unclosed = "string";
+      if (code.opens_comment) last_comment = statements.size();
       const StringRef word = statement.word;
       in_metadata =
           word.equals_insensitive(".amdgpu_metadata") || word.equals_insensitive(".amd_amdgpu_hsa_metadata");
@@ -93,9 +112,9 @@ class Reader {
         mark(source.path, number + 1);
         continue;
       }
-      statement.place = fmt::format("{}:{}", source.path, number);
       statements.push_back(std::move(statement));
     }
+    if (in_comment) statements[last_comment].unclosed = "comment";
     open_.pop_back();
   }
 
@@ -114,7 +133,7 @@ class Reader {
     for (const fs::path& folder : folders) {
       const fs::path path = (folder / StringRef(statement.operands).trim(" \t\"").str()).lexically_normal();
       if (std::error_code absent; !fs::is_regular_file(path, absent)) continue;
-      statements.push_back({statement.labels});
+      statements.push_back({.labels = statement.labels, .place = statement.place});
       if (!llvm::is_contained(open_, path)) read(read_source(path));
       return true;
     }

@@ -16,7 +16,8 @@ struct Statement {
   std::vector<std::string> labels;
   std::string word;  ///< The mnemonic, the directive, the macro, or the symbol that is assigned.
   std::string operands;
-  std::string place;  ///< `file:line`
+  std::string place;          ///< `file:line`
+  std::string_view unclosed;  ///< What the line opens and nothing closes: `string` or `comment`.
 };
 
 /// Splits a text into statements, with its `.include`d files in their places and line markers around them.

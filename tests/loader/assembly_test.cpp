@@ -228,6 +228,12 @@ amdhsa.kernels:
   EXPECT_EQ(kernel.arguments[0].type + " " + kernel.arguments[1].name, "half* n");
 }
 
+TEST_F(Assembly, TakesAnyCharacterAsAConstant) {
+  const api::Build build =
+      build_file(save("k.s", "s_nop '\"' ; \"\ns_nop ';'\ns_nop '\\''\ns_endpgm"), "gfx803");
+  EXPECT_THAT(texts_of(build), ElementsAre("s_nop 34", "s_nop 59", "s_nop 39", "s_endpgm"));
+}
+
 TEST_F(Assembly, NamesTheLineOfAMistake) {
   const std::pair<const char*, const char*> cases[] = {
       {"v_nop\n\nv_bogus v0\n", "k.s:3:1: error: invalid instruction"},
@@ -237,6 +243,10 @@ TEST_F(Assembly, NamesTheLineOfAMistake) {
       {"k:\n.amd_kernel_code_t\ncolour = 1\n.end_amd_kernel_code_t\n", "k.s:3: 'colour = 1'"},
       {"k:\n.amd_kernel_code_t\n", "k.s:2: .amd_kernel_code_t has no .end_amd_kernel_code_t"},
       {".include \"gone.inc\"\ns_endpgm", "add -IDIR"},
+      {"s_nop 0\ns_nop ) \"\ns_endpgm", "k.s:2: the string is not closed"},
+      {"s_nop 0 /* a */\ns_nop 1 /* b\ns_endpgm", "k.s:2: the comment is not closed"},
+      // To LLVM, the first quotation mark is part of a bad character constant, and the second opens a string.
+      {"s_nop ) 'a\" b\"\ns_endpgm", "k.s:1:"},
   };
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(error_of([&] { build_file(save("k.s", text), "gfx803"); }), HasSubstr(message));
