@@ -10,6 +10,7 @@
 #   make validate compare predictions with real GPUs; pass options in ARGS
 #   make triton   compare Triton kernels with NumPy, both from PyPI; pass options in ARGS
 #   make fuzz     fuzz each parser of FUZZ, by default all, for CPU_SECONDS
+#   make races    run the tests of the engine and the driver under ThreadSanitizer
 #   make lint     check format and style
 #   make format   fix the format
 
@@ -23,7 +24,7 @@ configure = cmake -S . -B $1 --log-level=WARNING $$(test -f $1/CMakeCache.txt ||
 CONFIGURE := $(call configure,build)
 CPP_FILES = $(shell find $(wildcard cmake src tests bench examples/library) -name '*.cpp' -o -name '*.h')
 
-.PHONY: all package demo test bench validate conformance examples screenshot triton fuzz lint format clean
+.PHONY: all package demo test bench validate conformance examples screenshot triton fuzz races lint format clean
 .NOTPARALLEL:
 
 all:
@@ -81,12 +82,22 @@ triton:
 
 CPU_SECONDS := 600
 fuzz:
-	@$(INSTALL_PACKAGES) build test sanitizers
-	@$(call configure,build-fuzz) -DWAVEGRIND_TESTS=ON -DWAVEGRIND_SANITIZE=fuzz
+	@$(INSTALL_PACKAGES) build test fuzz
+	@$(call configure,build-fuzz) -DWAVEGRIND_TESTS=ON -DWAVEGRIND_SANITIZE=fuzz \
+		-DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
 	cmake --build build-fuzz --target wavegrind_fuzz
 	for target in $(or $(FUZZ),$$(build-fuzz/wavegrind_fuzz --list)); do \
 		build-fuzz/wavegrind_fuzz $$target $(CPU_SECONDS) || exit; \
 	done
+
+races: export TSAN_OPTIONS := halt_on_error=1
+races:
+	@$(INSTALL_PACKAGES) build test
+	@$(call configure,build-races) -DWAVEGRIND_TESTS=ON -DWAVEGRIND_SANITIZE=thread
+	cmake --build build-races --target test_engine test_published test_opencl
+	ctest --test-dir build-races --output-on-failure -R '^(engine|published|opencl)$$'
+	build-races/wavegrind profile examples/transpose.cl --global 512,128 --local 32,8 --threads 4 \
+		--device r9-fury-x,mi300x,rx9070xt,h100 >/dev/null
 
 lint:
 	@$(INSTALL_PACKAGES) build test lint
@@ -100,4 +111,4 @@ format:
 	@clang-format-22 -i $(CPP_FILES)
 
 clean:
-	rm -rf build build-fuzz
+	rm -rf build build-fuzz build-races

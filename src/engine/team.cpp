@@ -7,12 +7,28 @@
 
 #include <algorithm>
 
+#ifdef WAVEGRIND_RACES
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace wavegrind::engine {
 namespace {
 
 constexpr u32 max_workers = 256;
 
 u32 cores() { return tbb::info::default_concurrency(); }
+
+/// Tells ThreadSanitizer, which sees neither oneTBB nor this file, that what a thread did before `leave`
+/// happens before what another does after `take`.
+struct Handover {
+#ifdef WAVEGRIND_RACES
+  void leave() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  void leave() {}
+  void take() {}
+#endif
+};
 
 }  // namespace
 
@@ -35,7 +51,16 @@ void Team::run(bool parallel, const std::function<void(u32)>& task) {
     return;
   }
   if (!arena_) arena_ = std::make_unique<Arena>(size_);
-  arena_->arena.execute([&] { tbb::parallel_for(0U, size_, task, tbb::static_partitioner{}); });
+  Handover start;
+  Handover end;
+  const auto work = [&](u32 worker) {
+    start.take();
+    task(worker);
+    end.leave();
+  };
+  start.leave();
+  arena_->arena.execute([&] { tbb::parallel_for(0U, size_, work, tbb::static_partitioner{}); });
+  end.take();
 }
 
 }  // namespace wavegrind::engine
