@@ -1,5 +1,7 @@
 #include "engine/native/stretch.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -61,6 +63,7 @@ define internal <16 x i32> @fence_slice(<16 x i32> %words) {)";
 
 Stretch::Stretch(const Program& program, Library& library, Writer& out)
     : lanes_(program.wave_size),
+      simd_(program.simd),
       constants_(program.constants.begin(), program.constants.end()),
       library_(library),
       out_(out) {}
@@ -116,8 +119,13 @@ void Stretch::add_vector(const Op& op, const OpForm& form) {
     write_row(op.result + word * pitch, mask, value[word]);
   if (!operation.has_flag) return;
   const Term lanes = body_.value("icmp ne {} {}, zeroinitializer", slice, flag);
+  Mask flags{lanes, body_.value("bitcast {} {} to i16", truth, lanes), true};
+  if (!mask.empty()) {
+    flags.lanes = body_.value("and {} {}, {}", truth, lanes, mask);
+    flags.bits = body_.value("and i16 {}, {}", flags.bits, masks_.at(op.mask).bits);
+  }
   forget_masks(op.flag, lanes_ / 8);
-  masks_[op.flag] = {mask.empty() ? lanes : body_.value("and {} {}, {}", truth, lanes, mask), true};
+  masks_[op.flag] = flags;
 }
 
 Stretch::Outcome Stretch::call(Writer& writer, const Operation& operation, const Sources& sources) {
@@ -192,7 +200,14 @@ Term Stretch::read_mask(u32 offset) {
   if (const auto known = masks_.find(offset); known != masks_.end()) return known->second.lanes;
   const Term shifted = body_.value("lshr i{} {}, {}", lanes_, load_scalar(offset, lanes_), in_loop("lane"));
   const Term bits = body_.value("trunc i{} {} to i16", lanes_, shifted);
-  return (masks_[offset] = {body_.value("bitcast i16 {} to {}", bits, truth)}).lanes;
+  if (simd_ == Simd::avx512)
+    return (masks_[offset] = {body_.value("bitcast i16 {} to {}", bits, truth), bits}).lanes;
+  // For AVX2, LLVM makes some 60 instructions of that cast.
+  const auto lane_bit = [](u32 lane) { return 1U << lane; };
+  const Term own =
+      body_.value("and {} {}, <i32 {}>", slice, broadcast({body_.value("zext i16 {} to i32", bits)})[0],
+                  fmt::join(std::views::iota(0U, slice_lanes) | std::views::transform(lane_bit), ", i32 "));
+  return (masks_[offset] = {body_.value("icmp ne {} {}, zeroinitializer", slice, own), bits}).lanes;
 }
 
 Term Stretch::load_row(u32 offset) {
@@ -232,9 +247,8 @@ void Stretch::close() {
   for (const auto& [offset, mask] : masks_) {
     if (!mask.changed) continue;
     const Term so_far = '%' + out_.new_name();
-    const Term bits = body_.value("bitcast {} {} to i16", truth, mask.lanes);
     const Term placed =
-        body_.value("shl i{} {}, {}", lanes_, body_.value("zext i16 {} to i{}", bits, lanes_), lane);
+        body_.value("shl i{} {}, {}", lanes_, body_.value("zext i16 {} to i{}", mask.bits, lanes_), lane);
     flags.emplace_back(offset, body_.value("or i{} {}, {}", lanes_, so_far, placed));
     carry(so_far, flags.back().second);
   }

@@ -42,6 +42,7 @@ class Stretch {
   };
   struct Mask {
     Term lanes;
+    Term bits;  ///< The same, as an integer.
     bool changed = false;
   };
   using Words = std::array<Term, 2>;
@@ -66,6 +67,7 @@ class Stretch {
   Term in_loop(std::string_view name) const { return fmt::format("%{}{}", name, loops_); }
 
   const u32 lanes_;
+  const Simd simd_;
   const std::map<u32, u32> constants_;
   Library& library_;
   Writer& out_;
