@@ -80,7 +80,7 @@ int main(int count, char** arguments) {
       if (!variable.getName().contains("6native7offered")) continue;
       const auto& offer = cast<ConstantArray>(*variable.getInitializer());
       const StringRef name = offer.getOperand(0)->getName().drop_front(std::size("_ZTI") - 1);
-      if (name.contains('$') || demangle(offer.getOperand(0)->getName()).find("'lambda") != std::string::npos)
+      if (name.contains('$') || demangle(offer.getOperand(0)->getName()).contains("'lambda"))
         check(createStringError(Twine(arguments[index]) + ": a lane function cannot be a lambda: " + name));
       rows.try_emplace({name.str(), variable.hasLocalLinkage() ? arguments[index] : ""},
                        fields_of(offer, slots));

@@ -9,12 +9,12 @@
 namespace wavegrind::api {
 namespace {
 
-// In seconds, on Zen 5. Only their ratios matter.
-constexpr double saving_per_instruction = 2e-9;
-constexpr double compiler_start = 40e-3;
-constexpr double compiling_per_op = 0.3e-3;
-constexpr double looking_start = 0.3e-3;
-constexpr double looking_per_op = 3e-6;
+// In seconds, on Zen 3. Only their ratios matter.
+constexpr double saving_per_instruction = 4e-9;
+constexpr double compiler_start = 90e-3;
+constexpr double compiling_per_op = 0.25e-3;
+constexpr double looking_start = 0.6e-3;
+constexpr double looking_per_op = 6e-6;
 
 // Beyond this the compiler would take tens of seconds, and much memory.
 constexpr size_t max_ops = 50'000;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "engine/control.h"
 #include "engine/native/ir_table.h"
@@ -33,8 +34,8 @@ class ModuleWriter {
   Module write() && {
     // Without AVX2, lane functions call the C library.
     if (!has_ir(steps_) || program_.simd == Simd::baseline) return {};
-    std::vector<bool> compilable;
-    for (const OpForm& form : program_.forms) compilable.push_back(is_compilable(form));
+    const auto compilable =
+        program_.forms | std::views::transform(is_compilable) | std::ranges::to<std::vector>();
     const std::vector<Region> regions = find_regions(program_, compilable);
     Module module;
     for (const Region& region : regions) {

@@ -26,8 +26,7 @@ bool uses_floats(const Operation& operation) {
   const auto [low, high, flag] = find_ir(operation.ir);
   return std::ranges::any_of(std::array{low, high, flag}, [](const char* part) {
     const std::string_view text = part != nullptr ? part : "";
-    return text.find("float") != text.npos || text.find("double") != text.npos ||
-           text.find("half") != text.npos;
+    return text.contains("float") || text.contains("double") || text.contains("half");
   });
 }
 
