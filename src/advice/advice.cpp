@@ -44,9 +44,9 @@ profile::Advice advise(const device::Device& device, const profile::Launch& laun
   if (launch.fault || launch.varied) return {};
   const Evidence evidence(device, launch);
   profile::Advice advice{.idle = did_next_to_nothing(evidence)};
-  for (const auto check :
-       {check_divergence, check_banks, check_coalescing, check_channels, check_thrashing, check_narrow_loads,
-        check_uniform_loads, check_atomics, check_scratch, check_spills, check_occupancy, check_grid}) {
+  for (const auto check : {check_divergence, check_banks, check_coalescing, check_channels, check_thrashing,
+                           check_tiling, check_narrow_loads, check_uniform_loads, check_atomics,
+                           check_scratch, check_spills, check_occupancy, check_grid}) {
     check(evidence, advice);
   }
   if (advice.idle) advice.fine.clear();

@@ -115,6 +115,12 @@ double Evidence::waves_per_simd() const {
   return share(launch.waves, launch.repeats * device.chip.compute_units * device.unit.simds);
 }
 
+bool Evidence::is_written(u32 buffer) const {
+  return std::ranges::any_of(sites_, [&](const Site& site) {
+    return site.buffer == buffer && site.direction != profile::Direction::read;
+  });
+}
+
 bool Evidence::is_guessed(std::string_view option) const {
   return std::ranges::contains(launch.guessed, option);
 }

@@ -66,6 +66,7 @@ class Evidence {
   u32 group_size() const { return volume(launch.grid.local); }
   /// The grid's waves for each SIMD of the chip.
   double waves_per_simd() const;
+  bool is_written(u32 buffer) const;
   bool is_guessed(std::string_view option) const;
   /// Those of the device's figures that are assumed.
   std::vector<std::string> assumed(std::initializer_list<std::string_view> keys) const;

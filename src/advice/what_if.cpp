@@ -106,6 +106,15 @@ void WhatIf::regroup(u32 size) {
       model::occupancy(evidence_.device, {waves, resources.vgprs, resources.sgprs, lds_bytes}, groups);
 }
 
+void WhatIf::add_local_memory(u32 bytes) {
+  profile::Resources& resources = launch.resources;
+  resources.lds_bytes += bytes;
+  const u32 waves = divide_up(evidence_.group_size(), launch.device_facts.wave_size);
+  launch.occupancy =
+      model::occupancy(evidence_.device, {waves, resources.vgprs, resources.sgprs, resources.lds_bytes},
+                       volume(launch.grid.groups()));
+}
+
 profile::Gain WhatIf::gain() {
   const double peaks = share(profile::launch_total(launch)[busiest_channel_requests],
                              evidence_.total[busiest_channel_requests]);

@@ -35,6 +35,8 @@ class WhatIf {
   void scale_grid(double factor);
   /// The same work-items come in groups of this size, with the same resources for each item.
   void regroup(u32 size);
+  /// Each group takes this much more local memory.
+  void add_local_memory(u32 bytes);
 
   profile::Gain gain();
 

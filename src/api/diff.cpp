@@ -75,7 +75,7 @@ class Side {
     if (!given.global.empty() || !given.groups.empty()) guessed.global = guessed.groups = {};
     if (!given.local.empty()) guessed.local = {};
     std::erase_if(guessed.arguments,
-                  [&](const Setting& each) { return std::ranges::count(given.arguments, each) != 0; });
+                  [&](const Setting& each) { return std::ranges::contains(given.arguments, each); });
     result.profile.guessed = to_words(guessed);
     result.profile.analysis = analyse(target.device, result.profile);
     result.profile.advice = advice::advise(target.device, result.profile);

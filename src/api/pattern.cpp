@@ -28,7 +28,7 @@ u32 offset_of(const PatternRequest& request, const device::Device& device, u32 l
 }  // namespace
 
 std::vector<profile::PatternResult> try_pattern(const PatternRequest& request) {
-  if (std::ranges::count(std::array{1U, 2U, 4U, 8U, 12U, 16U}, request.bytes) == 0) {
+  if (!std::ranges::contains(std::array{1U, 2U, 4U, 8U, 12U, 16U}, request.bytes)) {
     throw InputError(fmt::format(
         "a lane cannot access {} bytes at once: the widths are 1, 2, 4, 8, 12 and 16, and wider loads are "
         "scalar, for the whole wave",

@@ -21,7 +21,7 @@ LaunchOptions merged(const loader::Kernel& kernel, LaunchOptions options, const 
   given.reserve(options.arguments.size());
   for (const Setting& setting : options.arguments) given.push_back(find_argument(kernel, setting.name));
   for (const Setting& setting : others.arguments) {
-    if (std::ranges::count(given, find_argument(kernel, setting.name)) == 0)
+    if (!std::ranges::contains(given, find_argument(kernel, setting.name)))
       options.arguments.push_back(setting);
   }
   return options;

@@ -62,8 +62,7 @@ pid_t spawn(std::span<const std::string> command, const sigset_t& mask, bool std
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error == 0) return child;
-  const bool is_here =
-      error == ENOENT && command[0].find('/') == std::string::npos && access(words[0], X_OK) == 0;
+  const bool is_here = error == ENOENT && !command[0].contains('/') && access(words[0], X_OK) == 0;
   throw InputError(fmt::format("cannot run {}: {}{}", command[0], std::generic_category().message(error),
                                is_here ? fmt::format(" (did you mean ./{}?)", command[0]) : ""));
 }

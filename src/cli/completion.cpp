@@ -103,7 +103,7 @@ class Completer {
 
   const Option* find(std::string_view name) const {
     for (const Option* option : named_) {
-      if (std::ranges::count(split(option->names, ','), name) != 0) return option;
+      if (std::ranges::contains(split(option->names, ','), name)) return option;
     }
     return nullptr;
   }

@@ -37,7 +37,7 @@ engine::image::Format from_opencl(const cl_image_format* format) {
   const engine::image::Format own{
       static_cast<engine::image::ChannelOrder>(format->image_channel_order - CL_R),
       static_cast<engine::image::ChannelType>(format->image_channel_data_type - CL_SNORM_INT8)};
-  require(std::ranges::count(engine::image::supported_formats(), own) > 0, CL_IMAGE_FORMAT_NOT_SUPPORTED);
+  require(std::ranges::contains(engine::image::supported_formats(), own), CL_IMAGE_FORMAT_NOT_SUPPORTED);
   return own;
 }
 

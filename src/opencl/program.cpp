@@ -58,7 +58,7 @@ cl_program create_with_built_in_kernels(cl_context context, cl_uint count, const
 std::string_view first_error(std::string_view log) {
   const std::vector<std::string_view> lines = split(log, '\n');
   const auto found =
-      std::ranges::find_if(lines, [](std::string_view line) { return line.find("error") != line.npos; });
+      std::ranges::find_if(lines, [](std::string_view line) { return line.contains("error"); });
   return found != lines.end() ? *found : lines.front();
 }
 

@@ -25,10 +25,12 @@ enum class Rule {
   small_grid,
   divergence,
   atomic_contention,
+  untiled,
 };
-constexpr std::array<std::string_view, 12> rule_names{
+constexpr std::array<std::string_view, 13> rule_names{
     "bank-conflict", "uncoalesced", "channel-conflict", "cache-thrash", "narrow-loads", "uniform-load",
-    "scratch",       "spill",       "low-occupancy",    "small-grid",   "divergence",   "atomic-contention"};
+    "scratch",       "spill",       "low-occupancy",    "small-grid",   "divergence",   "atomic-contention",
+    "untiled"};
 
 constexpr std::string_view name_of(Rule rule) { return rule_names[static_cast<size_t>(rule)]; }
 

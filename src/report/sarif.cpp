@@ -27,7 +27,8 @@ constexpr std::array<std::string_view, profile::rule_names.size()> summaries{
     "A compute unit holds too few waves to cover their waits",
     "The launch has too few waves to fill the GPU",
     "Many lanes are idle",
-    "Atomics queue for few addresses"};
+    "Atomics queue for few addresses",
+    "A work-group reads the same data many times through the first-level cache"};
 
 /// Relative to the working folder where it can be, since a code host knows the checkout's paths only.
 std::string uri_of(const std::string& path) {

@@ -204,7 +204,7 @@ TEST_F(Fixes, SarifPutsAFindingOnItsLine) {
   const auto log =
       nlohmann::json::parse(report::render_sarif(profile, {{profile::Rule::bank_conflict}}, "1.0"));
   EXPECT_EQ(log["version"], "2.1.0");
-  EXPECT_EQ(log["runs"][0]["tool"]["driver"]["rules"].size(), 12);
+  EXPECT_EQ(log["runs"][0]["tool"]["driver"]["rules"].size(), 13);
   const nlohmann::json& result = log["runs"][0]["results"][0];
   EXPECT_EQ(result["ruleId"], "bank-conflict");
   EXPECT_EQ(result["level"], "error");

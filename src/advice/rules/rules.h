@@ -16,6 +16,7 @@ void check_banks(const Evidence& evidence, profile::Advice& advice);
 void check_coalescing(const Evidence& evidence, profile::Advice& advice);
 void check_channels(const Evidence& evidence, profile::Advice& advice);
 void check_thrashing(const Evidence& evidence, profile::Advice& advice);
+void check_tiling(const Evidence& evidence, profile::Advice& advice);
 void check_narrow_loads(const Evidence& evidence, profile::Advice& advice);
 void check_uniform_loads(const Evidence& evidence, profile::Advice& advice);
 void check_scratch(const Evidence& evidence, profile::Advice& advice);

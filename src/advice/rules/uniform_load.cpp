@@ -17,15 +17,8 @@ using profile::Space;
 
 bool is_uniform(const Evidence& evidence, const Site& site) {
   if (site.direction != profile::Direction::read || !site.buffer || site.access->bytes < 4) return false;
-  const bool is_written =
-      !evidence
-           .sites(Space::global,
-                  [&](const Site& other) {
-                    return other.buffer == site.buffer && other.direction != profile::Direction::read;
-                  })
-           .empty();
   // The example is the request with the most lines, so one that stays in a sector may hide a wider one.
-  return !is_written && site.pattern.addresses == 1 &&
+  return !evidence.is_written(*site.buffer) && site.pattern.addresses == 1 &&
          2 * site.pattern.lanes > evidence.launch.device_facts.wave_size &&
          site.each(global_load_sectors) < 1.5;
 }

@@ -41,8 +41,7 @@ Format parse_format(std::string_view name) {
   if (const std::optional<Format> format = format_of_type(name)) return *format;
   throw InputError(
       fmt::format("unknown image format '{}': write r, rg or rgba, then 8, 16, 16f or 32f for read_imagef, "
-                  "or 8, 16 or 32 "
-                  "with i or ui for integers, as in rgba8 or r32ui",
+                  "or 8, 16 or 32 with i or ui for integers, as in rgba8 or r32ui",
                   name));
 }
 
@@ -100,8 +99,7 @@ std::optional<Geometry> geometry_of(std::string_view type) {
                                                              {"image2d_array", Geometry::d2_array},
                                                              {"image2d", Geometry::d2},
                                                              {"image3d", Geometry::d3}};
-  const auto* row =
-      std::ranges::find_if(types, [&](const auto& each) { return type.find(each.first) != type.npos; });
+  const auto* row = std::ranges::find_if(types, [&](const auto& each) { return type.contains(each.first); });
   return row != std::end(types) ? std::optional(row->second) : std::nullopt;
 }
 
@@ -127,8 +125,7 @@ SamplerArgument parse_sampler(std::string_view text) {
   if (!given.empty()) {
     throw InputError(
         "a sampler is written as in sampler:linear,normalized,repeat. It is nearest or linear; unnormalized "
-        "or "
-        "normalized; and clamp_to_edge, clamp, none, repeat or mirrored_repeat");
+        "or normalized; and clamp_to_edge, clamp, none, repeat or mirrored_repeat");
   }
   if (sampler.addressing >= Addressing::repeat && !sampler.normalized) {
     throw InputError("only a normalized sampler can repeat");

@@ -64,7 +64,7 @@ bool is_qualifier(std::string_view word) {
   while (word.starts_with('_')) word.remove_prefix(1);
   constexpr std::string_view qualifiers[] = {"",       "const",    "volatile", "restrict", "restrict__",
                                              "global", "constant", "local",    "private"};
-  return std::ranges::find(qualifiers, word) != std::end(qualifiers);
+  return std::ranges::contains(qualifiers, word);
 }
 
 bool is_hexadecimal(std::string_view text) { return text.starts_with("0x") || text.starts_with("0X"); }

@@ -91,8 +91,7 @@ bool append_conversion(std::string& text, const Conversion& conversion, const Ne
     text += '%';
     return true;
   }
-  if (!conversion.is_real() &&
-      std::string_view("diouxXcsp").find(conversion.letter) == std::string_view::npos) {
+  if (!conversion.is_real() && !std::string_view("diouxXcsp").contains(conversion.letter)) {
     return false;
   }
   const std::string_view bytes = next(conversion.letter == 's');

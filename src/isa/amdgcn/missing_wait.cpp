@@ -211,7 +211,7 @@ WaitChecks::WaitChecks(const Target& target, const Listing& listing, const Trans
   code_ = std::make_shared<const Code>(std::move(code));
 }
 
-bool WaitChecks::has_suspects() const { return std::ranges::count(suspects_, true) != 0; }
+bool WaitChecks::has_suspects() const { return std::ranges::contains(suspects_, true); }
 
 void WaitChecks::start(engine::Builder& builder) {
   state_ = builder.scalar_registers(sizeof(Loads) / 4);

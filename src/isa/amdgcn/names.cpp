@@ -79,10 +79,9 @@ void rename(std::string& name, std::span<const Renaming> renamings) {
 
 std::string table_name(std::string_view mnemonic) {
   std::string name(mnemonic);
-  const auto has = [&](std::string_view part) { return name.find(part) != name.npos; };
   rename(name, general);
-  if (has("_load_") || has("_store_")) rename(name, transfers);
-  if (has("_atomic_")) rename(name, atomics);
+  if (name.contains("_load_") || name.contains("_store_")) rename(name, transfers);
+  if (name.contains("_atomic_")) rename(name, atomics);
   return name;
 }
 

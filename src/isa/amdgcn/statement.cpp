@@ -79,7 +79,7 @@ std::optional<Operand> parse_number(std::string_view text) {
                    .bits = static_cast<u64>(*integer)};
   f64 real = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), real, std::chars_format::fixed);
-  if (error != std::errc{} || end != text.end() || text.find('.') == text.npos) return {};
+  if (error != std::errc{} || end != text.end() || !text.contains('.')) return {};
   return Operand{.kind = Kind::real, .bits = std::bit_cast<u64>(real)};
 }
 

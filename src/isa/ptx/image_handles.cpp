@@ -65,7 +65,7 @@ Binding ImageHandles::operator()(engine::Wave& wave, engine::Worker& worker) con
   const Format format{ChannelOrder(words[image_order_word] - first_order),
                       ChannelType(words[image_type_word] - first_type)};
   Shape shape{Geometry(std::min(words[image_geometry_word], u32(Geometry::d3)))};
-  bool valid = std::ranges::find(supported_formats(), format) != supported_formats().end();
+  bool valid = std::ranges::contains(supported_formats(), format);
   for (u32 axis = 0; axis < 3; ++axis) {
     shape.size[axis] = words[image_size_word + axis];
     valid &= shape.size[axis] - 1 < max_size(shape.geometry, axis);

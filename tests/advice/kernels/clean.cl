@@ -381,3 +381,14 @@ kernel void max_pool(global const float2* in, global float* out) {
   const float2 most = fmax(in[2 * y * 512 + x], in[(2 * y + 1) * 512 + x]);
   out[y * 512 + x] = fmax(most.x, most.y);
 }
+
+// launch 256,256 16,16 picture=image:256x256:r32f:random out=float:64K
+kernel void filtered_blur(read_only image2d_t picture, global float* out) {
+  const sampler_t smooth = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+  const float2 here = (float2)(get_global_id(0), get_global_id(1));
+  float sum = 0;
+  for (int y = -4; y <= 4; y += 2) {
+    for (int x = -4; x <= 4; x += 2) sum += read_imagef(picture, smooth, here + (float2)(x, y)).x;
+  }
+  out[get_global_id(1) * get_global_size(0) + get_global_id(0)] = sum / 25;
+}

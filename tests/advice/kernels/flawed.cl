@@ -356,3 +356,15 @@ kernel void modulo_reduction(global const float* in, global float* out) {
 kernel void mix_samples(global const short* a, global const short* b, global short* sum) {
   sum[get_global_id(0)] = hadd(a[get_global_id(0)], b[get_global_id(0)]);  // narrow-loads a
 }
+
+// launch 256,256 16,16 picture=image:256x256:r32ui:random out=uint:64K radius=6
+kernel void dilate(read_only image2d_t picture, global uint* out, int radius) {
+  const sampler_t clamped = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+  const int2 here = (int2)(get_global_id(0), get_global_id(1));
+  uint most = 0;
+  for (int y = -radius; y <= radius; y++) {
+#pragma unroll
+    for (int x = -8; x <= 8; x++) most = max(most, read_imageui(picture, clamped, here + (int2)(x, y)).x);  // untiled picture
+  }
+  out[here.y * get_global_size(0) + here.x] = most;
+}

@@ -77,7 +77,7 @@ class Recorder {
   /// A vector becomes a conversion for each element.
   void convert(std::string conversion) {
     const auto has = [&](std::string_view part) { return conversion.contains(part); };
-    const bool is_real = std::string_view("aAeEfFgG").find(conversion.back()) != std::string_view::npos;
+    const bool is_real = std::string_view("aAeEfFgG").contains(conversion.back());
     for (const char letter : conversion)
       if (letter == '*') add(take(4));
     u32 count = 1, bytes = is_real || conversion.find_first_of("lzjtsp") != std::string::npos ? 8 : 4;

@@ -59,7 +59,7 @@ Statement::Statement(std::string_view text) try {
   throw Unsupported{"its operands cannot be read"};
 }
 
-bool Statement::has(std::string_view modifier) const { return std::ranges::count(modifiers_, modifier) != 0; }
+bool Statement::has(std::string_view modifier) const { return std::ranges::contains(modifiers_, modifier); }
 
 bool Statement::take(std::string_view modifier) { return std::erase(modifiers_, modifier) != 0; }
 

@@ -31,7 +31,7 @@ const Step* poll_of(const Routine& routine, const Schedule& schedule, u32 head) 
       poll = &step;
     }
   }
-  const auto changes = [&](Ref source) { return std::ranges::count(written, source.index) != 0; };
+  const auto changes = [&](Ref source) { return std::ranges::contains(written, source.index); };
   return poll == nullptr || std::ranges::any_of(poll->sources, changes) ? nullptr : poll;
 }
 
