@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "advice/rules/rules.h"
-#include "support/sorting.h"
 
 namespace wavegrind::advice {
 namespace {
@@ -56,7 +55,8 @@ profile::Advice advise(const device::Device& device, const profile::Launch& laun
 }
 
 void rank(std::vector<profile::Finding>& findings) {
-  sort_stably<std::greater<>>(findings, [](const profile::Finding& finding) { return finding.gain.likely; });
+  std::ranges::stable_sort(findings, std::greater{},
+                           [](const profile::Finding& finding) { return finding.gain.likely; });
 }
 
 }  // namespace wavegrind::advice

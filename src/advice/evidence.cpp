@@ -8,7 +8,6 @@
 #include "model/time/estimate.h"
 #include "profile/rates.h"
 #include "profile/totals.h"
-#include "support/sorting.h"
 
 namespace wavegrind::advice {
 namespace {
@@ -69,7 +68,7 @@ void Evidence::gather_sites() {
     }
   }
   for (Site& site : sites_) {
-    sort_stably<std::greater<>>(site.uses, [&](Use use) { return cost(access(use).counters); });
+    std::ranges::stable_sort(site.uses, std::greater{}, [&](Use use) { return cost(access(use).counters); });
     site.access = &access(site.uses.front());
     profile::Example example = *site.access->example;
     // The lanes' words of scratch are interleaved, and the rules ask about each lane's own offset.
@@ -79,7 +78,7 @@ void Evidence::gather_sites() {
     }
     site.pattern = lane_pattern(example);
   }
-  sort_stably<std::greater<>>(sites_, [](const Site& site) { return cost(site.counters); });
+  std::ranges::stable_sort(sites_, std::greater{}, [](const Site& site) { return cost(site.counters); });
 }
 
 // A function may know an array by a parameter's name, so its callers are asked until one has the array

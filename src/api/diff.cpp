@@ -10,6 +10,7 @@
 #include "api/analysis/analysis.h"
 #include "api/arguments/options.h"
 #include "api/buffer_comparison.h"
+#include "api/capture.h"
 #include "api/sim_file.h"
 #include "profile/json.h"
 #include "support/error.h"
@@ -33,6 +34,7 @@ class Side {
         throw InputError(fmt::format("{} has no launch of a kernel '{}'", request_.file, request_.kernel));
       return;
     }
+    unwrap_capture(request_);
     sim_ = unwrap_sim(request_);
     targets_ = build_targets(request_);
     if (observer.on_built) observer.on_built(targets_);

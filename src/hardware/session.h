@@ -19,7 +19,6 @@ struct Release {
 };
 using ContextHandle = std::unique_ptr<_cl_context, Release<clReleaseContext>>;
 using QueueHandle = std::unique_ptr<_cl_command_queue, Release<clReleaseCommandQueue>>;
-using ProgramHandle = std::unique_ptr<_cl_program, Release<clReleaseProgram>>;
 using KernelHandle = std::unique_ptr<_cl_kernel, Release<clReleaseKernel>>;
 using BufferHandle = std::unique_ptr<_cl_mem, Release<clReleaseMemObject>>;
 using EventHandle = std::unique_ptr<_cl_event, Release<clReleaseEvent>>;

@@ -7,7 +7,6 @@
 
 #include "profile/rates.h"
 #include "report/reuse.h"
-#include "support/sorting.h"
 #include "support/text.h"
 
 namespace wavegrind::report {
@@ -142,7 +141,8 @@ std::vector<const profile::LineTotal*> top_lines(const Subject& subject, const a
     if (measure(line.counters) != 0 && measure(line.counters) >= measure(subject.total) / 20)
       lines.push_back(&line);
   }
-  sort_stably<std::greater<>>(lines, [&](const profile::LineTotal* line) { return measure(line->counters); });
+  std::ranges::stable_sort(lines, std::greater{},
+                           [&](const profile::LineTotal* line) { return measure(line->counters); });
   lines.resize(std::min(lines.size(), most_entries));
   std::ranges::sort(lines);
   return lines;

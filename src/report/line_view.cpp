@@ -10,7 +10,6 @@
 #include "report/analysis.h"
 #include "report/picture.h"
 #include "report/wording.h"
-#include "support/sorting.h"
 #include "support/text.h"
 
 namespace wavegrind::report {
@@ -105,7 +104,7 @@ void add_drawings(Page& page, const profile::Launch& launch, std::vector<Drawing
   constexpr size_t most_drawings = 12;
   const size_t count = drawings.size();
   if (count > most_drawings) {
-    sort_stably<std::greater<>>(drawings, [](const Drawing& each) { return each.cost(); });
+    std::ranges::stable_sort(drawings, std::greater{}, [](const Drawing& each) { return each.cost(); });
     drawings.resize(most_drawings);
   }
   for (const Drawing& drawing : drawings) add_drawing(page, launch, drawing);

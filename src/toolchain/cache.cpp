@@ -35,23 +35,24 @@ std::string state_of(const std::string& path) {
   return std::to_string(digest(read_file(path, max_folder_bytes)));
 }
 
-/// Removes the entries used longest ago, and nothing that the cache did not write.
-void trim(const fs::path& folder) {
-  std::vector<std::tuple<fs::file_time_type, u64, fs::path>> entries;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!entry.path().filename().native().contains(entry_suffix)) continue;
-    entries.emplace_back(entry.last_write_time(), entry.file_size(), entry.path());
+}  // namespace
+
+void trim_folder(const std::string& folder, std::string_view suffix, size_t max_files, u64 max_bytes) {
+  std::vector<std::tuple<fs::file_time_type, u64, fs::path>> files;
+  std::error_code gone;  // Another process may be trimming too.
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone)) {
+    if (!entry.path().filename().native().contains(suffix)) continue;
+    files.emplace_back(entry.last_write_time(gone), entry.file_size(gone), entry.path());
+    if (gone) files.pop_back();
   }
-  std::ranges::sort(entries, std::greater{});
+  std::ranges::sort(files, std::greater{});
   u64 bytes = 0;
   size_t count = 0;
-  for (const auto& [time, size, path] : entries) {
+  for (const auto& [time, size, path] : files) {
     bytes += size;
-    if (++count > max_folder_entries || bytes > max_folder_bytes) fs::remove(path);
+    if (++count > max_files || bytes > max_bytes) fs::remove(path, gone);
   }
 }
-
-}  // namespace
 
 CacheKey& CacheKey::add(std::string_view text) {
   const llvm::XXH128_hash_t hash = llvm::xxh3_128bits(llvm::arrayRefFromStringRef(text));
@@ -103,9 +104,9 @@ void store_cached(const CacheKey& key, const Output& output,
   append_records(bytes, records);
   fs::create_directories(path->parent_path());
   write_file(*path, bytes);
-  trim(path->parent_path());
+  trim_folder(path->parent_path(), entry_suffix, max_folder_entries, max_folder_bytes);
 } catch (const std::runtime_error&) {
-  return;  // A full or read-only disk, or another process trimming, only costs a later build its speed.
+  return;  // A full or read-only disk only costs a later build its speed.
 }
 
 }  // namespace wavegrind::toolchain

@@ -2,6 +2,7 @@
 // WAVEGRIND_CACHE_DIR, or else in XDG_CACHE_HOME/wavegrind. Nothing that is wrong with it fails a build.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -28,6 +29,10 @@ class CacheKey {
 
 /// Nothing if the user has no such folder. It need not exist yet.
 std::optional<std::string> cache_folder();
+
+/// Of the files with `suffix` in their name, removes those that were written longest ago.
+void trim_folder(const std::string& folder, std::string_view suffix, size_t max_files,
+                 std::uint64_t max_bytes);
 
 std::optional<Output> find_cached(const CacheKey& key);
 

@@ -25,22 +25,6 @@ constexpr u64 max_folder_bytes = u64{256} << 20;
 
 std::string checksum(std::string_view text) { return fmt::format("{:016x}", digest(text)); }
 
-void trim_folder(const fs::path& folder) {
-  std::vector<std::tuple<fs::file_time_type, u64, fs::path>> journals;
-  std::error_code gone;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, gone)) {
-    if (entry.path().extension() != suffix) continue;
-    journals.emplace_back(entry.last_write_time(gone), entry.file_size(gone), entry.path());
-    if (gone) journals.pop_back();
-  }
-  std::sort(journals.rbegin(), journals.rend());
-  u64 bytes = 0;
-  for (size_t i = 0; i < journals.size(); ++i) {
-    bytes += std::get<u64>(journals[i]);
-    if (i >= max_journals || bytes > max_folder_bytes) fs::remove(std::get<fs::path>(journals[i]), gone);
-  }
-}
-
 }  // namespace
 
 Journal::Journal(const std::string& path) {
@@ -66,7 +50,7 @@ std::unique_ptr<Journal> Journal::in_cache(const std::string& name) try {
   if (!cache) throw InputError("there is no cache");
   const fs::path folder = fs::path(*cache) / "sweeps";
   fs::create_directories(folder);
-  trim_folder(folder);
+  toolchain::trim_folder(folder, suffix, max_journals, max_folder_bytes);
   return std::make_unique<Journal>(folder / (name + std::string(suffix)));
 } catch (const std::runtime_error&) {
   return std::unique_ptr<Journal>(new Journal);

@@ -1,7 +1,6 @@
 #include "advice/source/outline.h"
 
 #include <algorithm>
-#include "support/sorting.h"
 
 namespace wavegrind::advice {
 
@@ -27,7 +26,7 @@ Outline::Outline(std::string_view text) : tokens_(tokenize(text)) {
     if (token.text == "}" && scope_ends.size() > 1) scope_ends.pop_back();
     before = token.text;
   }
-  sort_stably(arrays_, [](const Array& array) { return array.name; });
+  std::ranges::stable_sort(arrays_, {}, &Array::name);
 }
 
 void Outline::read_declaration(u32 start, u32 scope_end, bool is_parameter) {

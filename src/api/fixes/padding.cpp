@@ -5,7 +5,6 @@
 
 #include "api/arguments/scalar.h"
 #include "api/fixes/candidate.h"
-#include "support/sorting.h"
 
 namespace wavegrind::api {
 namespace {
@@ -116,7 +115,7 @@ class Padder {
 
  private:
   static std::vector<profile::Edit> sorted(std::vector<profile::Edit> edits) {
-    sort_stably(edits, [](const profile::Edit& edit) { return edit.offset; });
+    std::ranges::stable_sort(edits, {}, &profile::Edit::offset);
     return edits;
   }
 

@@ -48,7 +48,7 @@ class Execution {
         event_{.instruction = site.index,
                .direction = site.instruction.action == Action::store ? Direction::write : Direction::read,
                .region = place_.index} {
-    if (rows_.bytes > std::min(place_.room(), max_image_bytes)) {
+    if (std::max<u64>(rows_.bytes, texel_bytes_) > std::min(place_.room(), max_image_bytes)) {
       throw Trap{"out-of-bounds", "the image that its descriptor gives does not lie within one buffer"};
     }
     event_.base = place_.region->physical + place_.offset;

@@ -16,7 +16,7 @@ struct Binding {
   Encoding encoding;
   Sampler sampler;
   bool tiled = true;             ///< As caches see it. The caller's memory always holds rows.
-  bool snaps_to_texels = false;  ///< As in `nearest_index`.
+  bool snaps_to_texels = false;  ///< As in `round_to_nearest_texel`.
 };
 
 /// `sample` takes floats. The others take integers, and outside the image read the border or write nothing.
