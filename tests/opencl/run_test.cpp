@@ -167,6 +167,8 @@ TEST_F(Run, ACaptureReplaysAfterAnEdit) {
   EXPECT_EQ(last_result(), 1427);
   EXPECT_EQ(launches()[0].device, "radeon-vii");
   EXPECT_EQ(profile::launch_total(launches()[0]), profile::launch_total(original));
+  EXPECT_EQ(command({"diff", captures, captures}), 0) << output;
+  EXPECT_THAT(output, HasSubstr("Same machine code"));
 
   const std::string path = captures + "/mixed/program.cl";
   std::string source = read_file(path, 1 << 20);
