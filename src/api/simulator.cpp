@@ -7,6 +7,7 @@
 
 #include "api/simulation/launch_memory.h"
 #include "api/simulation/native_tier.h"
+#include "api/simulation/shuffle.h"
 #include "api/simulation/summary.h"
 #include "device/mode.h"
 #include "engine/team.h"
@@ -102,6 +103,7 @@ struct Simulator::State {
   Native native;
   engine::Team team{threads};
   NativeTier tier{translation.program, native, team.size()};
+  u64 seed = 0;
   /// Kept between launches, since making one takes longer than a small launch does.
   std::unique_ptr<model::MemorySystem> memory_system;
   std::pair<u32, u32> memory_system_shape;
@@ -155,6 +157,8 @@ Simulator::Simulator(Simulator&&) noexcept = default;
 Simulator& Simulator::operator=(Simulator&&) noexcept = default;
 Simulator::~Simulator() = default;
 
+void Simulator::shuffle(u64 seed) { state_->seed = seed; }
+
 const device::Device& Simulator::device() const { return state_->device; }
 
 bool Simulator::is_native() const { return state_->tier.is_installed(); }
@@ -183,7 +187,7 @@ RunResult Simulator::run(const Launch& launch, const RunOptions& options) {
   const u32 units = options.compute_units != 0 ? std::min(options.compute_units, all_units) : all_units;
   const engine::ChipShape chip{units, std::min(device.chip.partitions, units), device.units_per_scalar_cache,
                                groups_per_unit(launch)};
-  const LaunchMemory memory(*state.module, state.kernel, launch, options.image);
+  const LaunchMemory memory(*state.module, state.kernel, launch, options.image, state.seed);
   const model::GroupDemand demand = demand_of(state.kernel, state.facts.resources, launch);
   const u64 groups = volume(launch.grid.groups());
   const engine::Job job{
@@ -193,7 +197,8 @@ RunResult Simulator::run(const Launch& launch, const RunOptions& options) {
       .chip = chip,
       .lds_bytes = demand.lds_bytes,
       .scratch_bytes = scratch_bytes(state.kernel),
-      .groups = options.groups.empty() ? std::vector<GroupRange>{{0, groups}} : options.groups,
+      .groups = rotate_deals(options.groups.empty() ? std::vector<GroupRange>{{0, groups}} : options.groups,
+                             chip, state.seed),
       .max_group_work = options.max_group_work,
       .on_progress = [&](const Progress& progress) {
         if (options.on_progress && !options.on_progress(progress)) return false;

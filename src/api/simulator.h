@@ -47,6 +47,10 @@ class Simulator {
   /// Throws InputError for a launch that the kernel or the device cannot take. A fault is in the result.
   RunResult run(const Launch& launch, const RunOptions& options = {});
 
+  /// Later runs place the buffers and deal the work-groups in another way, which the seed decides. With 0, as
+  /// at first, both follow one another.
+  void shuffle(u64 seed);
+
   /// In the kernel's mode: see device/mode.h.
   const device::Device& device() const;
 

@@ -84,3 +84,26 @@ kernel void pairs(global ulong* out) {
   barrier(CLK_LOCAL_MEM_FENCE);
   out[get_global_id(0)] = tile[i ^ 1] * tile[(i ^ 1) + 64];
 }
+
+// Goes round 12 rows of 4 KiB, which lie 128 KiB apart.
+kernel void rereads(global const uint* a, global const uint* b, global uint* out, uint n) {
+  uint i = get_local_id(0), sum = 0;
+#pragma nounroll
+  for (uint k = 0; k < n; ++k) {
+    uint at = k / 16 % 12 * 32768 + k % 16 * 64 + i;
+    sum += a[at] ^ b[at];
+  }
+  out[i] = sum;
+}
+
+kernel void columns(global const uint* in, global uint* out) {
+  out[get_global_id(0)] = in[get_global_id(0) % 4096] + 1;
+}
+
+// Each group waits for the one before it, and notes when it started.
+kernel void relay(volatile global uint* turn, global uint* started) {
+  if (get_local_id(0) != 0) return;
+  started[get_group_id(0)] = atomic_inc(turn + 1);
+  while (atomic_or(turn, 0) != get_group_id(0)) continue;
+  atomic_inc(turn);
+}

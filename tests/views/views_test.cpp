@@ -7,13 +7,16 @@
 #include "api/diff.h"
 #include "api/expression.h"
 #include "api/pattern.h"
+#include "api/variation.h"
 #include "profile/json.h"
+#include "profile/rates.h"
 #include "profile/totals.h"
 #include "profile/waits.h"
 #include "report/assembly.h"
 #include "report/diff.h"
 #include "report/pattern.h"
 #include "report/terminal.h"
+#include "report/variation.h"
 #include "support/error.h"
 #include "toolchain/process.h"
 
@@ -237,6 +240,52 @@ TEST(Diff, SaysWhyAndComparesOutputs) {
               AllOf(HasSubstr("out[1] is 1 in A and 32 in B"), HasSubstr("below what the model can resolve"),
                     HasSubstr("bank-conflict cycles")));
   EXPECT_EQ(profile::compare(banks.a, banks.b).outputs.agreement, Agreement::different);
+}
+
+profile::Variation varied(const api::Request& wanted) {
+  const api::Target target = api::build_targets(wanted).at(0);
+  return api::vary(wanted, target, api::run_launch(target, wanted.launch, wanted.limits, wanted.host), 4);
+}
+
+TEST(Shuffle, MovesBuffersOutOfEachOthersSets) {
+  // L2's sets repeat every 128 KiB. Their 16 ways hold one buffer's rows for a second pass, but not both's.
+  api::Request wanted = request("rereads", 64);
+  wanted.launch.arguments = {{"a", "2MiB"}, {"b", "2MiB"}, {"out", "uint:64"}, {"n", "384"}};
+  const profile::Variation variation = varied(wanted);
+  ASSERT_EQ(variation.runs.size(), 5);
+  const auto read = [](const profile::Variation::Run& run) { return run.total[dram_read_bytes] / 1024; };
+  EXPECT_EQ(read(variation.runs[0]), 2 * 96);
+  EXPECT_EQ(read(std::ranges::min(variation.runs, {}, read)), 96);
+  EXPECT_EQ(variation.differing_output, "");
+}
+
+TEST(Shuffle, DealsGroupsToOtherUnitsAndRunsEachOnce) {
+  // In rotation, the four groups of each of the 64 compute units read the same lines.
+  api::Request wanted = request("columns", 16384);
+  wanted.launch.local = {64};
+  const profile::Variation variation = varied(wanted);
+  EXPECT_EQ(profile::l1_hit_rate(variation.runs.at(0).total), 0.75);
+  for (const profile::Variation::Run& run : std::span(variation.runs).subspan(1))
+    EXPECT_LT(profile::l1_hit_rate(run.total), 0.75);
+  EXPECT_THAT(report::render_variation(variation, {}),
+              AllOf(HasSubstr("4 more runs"), ContainsRegex("L1 hits +~75%"), HasSubstr("not modelled")));
+  // The second device has eight partitions, which do not divide the groups.
+  for (const char* device : {"r9-fury-x", "mi300x"}) {
+    wanted.devices = {device};
+    wanted.launch.global = {64 * 701};
+    const profile::Variation uneven = varied(wanted);
+    EXPECT_EQ(uneven.differing_output, "");
+    for (const profile::Variation::Run& run : uneven.runs) EXPECT_EQ(run.total[global_store_requests], 701);
+  }
+}
+
+TEST(Shuffle, LetsGroupsWaitForEarlierOnes) {
+  api::Request wanted = request("relay", 256 * 200);
+  wanted.overrides = {{"vgprs", "256"}};
+  wanted.launch.arguments = {{"turn", "uint:2"}, {"started", "uint:200"}};
+  const profile::Variation variation = varied(wanted);
+  EXPECT_FALSE(variation.faulted);
+  EXPECT_EQ(variation.differing_output, "started");
 }
 
 TEST(Analysis, SharesIdleLanesAmongTheirCauses) {

@@ -8,6 +8,7 @@
 
 #include "api/simulation/image_limits.h"
 #include "api/simulation/printf_buffer.h"
+#include "api/simulation/shuffle.h"
 #include "engine/image/layout.h"
 #include "isa/images.h"
 #include "support/error.h"
@@ -96,7 +97,7 @@ std::vector<std::byte> load_image(const loader::Module& module) {
 }
 
 LaunchMemory::LaunchMemory(const loader::Module& module, const loader::Kernel& kernel, const Launch& launch,
-                           std::span<std::byte> image)
+                           std::span<std::byte> image, u64 seed)
     : module_(module), dispatch_(isa::dispatch_bytes) {
   space_.regions.resize(engine::first_buffer_region);
   pack_arguments(kernel, launch);
@@ -108,7 +109,7 @@ LaunchMemory::LaunchMemory(const loader::Module& module, const loader::Kernel& k
   space_.regions[engine::dispatch_region] = {"(dispatch)", dispatch_};
   space_.regions[engine::image_region] = {"(constants)", image};
   space_.regions[engine::scratch_region] = {"(scratch)", {}};
-  place_regions();
+  place_regions(seed);
 }
 
 void LaunchMemory::pack_arguments(const loader::Kernel& kernel, const Launch& launch) {
@@ -195,7 +196,8 @@ void LaunchMemory::add_printf_buffer(const loader::Kernel& kernel) {
   std::memcpy(&arguments_[hidden->offset], &address, sizeof address);
 }
 
-void LaunchMemory::place_regions() {
+void LaunchMemory::place_regions(u64 seed) {
+  const std::vector<u64> gaps = gap_pages(space_.regions.size(), seed);
   u64 end = 0;
   // Buffers come first, so that the size of the code does not move them. Scratch, with no size, comes last.
   for (size_t i = 0; i < space_.regions.size(); ++i) {
@@ -204,8 +206,8 @@ void LaunchMemory::place_regions() {
     if (const std::optional<ImageArgument> image = i < owners_.size() ? owners_[i].image : std::nullopt) {
       bytes = std::max(bytes, engine::image::device_bytes(image->shape, image->format.texel_bytes()));
     }
-    region.physical = end;
-    end += round_up(bytes, page_bytes);
+    region.physical = end + gaps[i] * page_bytes;
+    end = region.physical + round_up(bytes, page_bytes);
   }
 }
 

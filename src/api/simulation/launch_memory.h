@@ -16,9 +16,10 @@ u32 scratch_bytes(const loader::Kernel& kernel);
 /// The device memory of one launch: the caller's buffers, and the segments that the runtime provides.
 class LaunchMemory {
  public:
-  /// `image` is as in RunOptions. Throws InputError if the arguments are not those that the kernel takes.
+  /// `image` is as in RunOptions, and `seed` as for Simulator::shuffle. Throws InputError if the arguments
+  /// are not those that the kernel takes.
   LaunchMemory(const loader::Module& module, const loader::Kernel& kernel, const Launch& launch,
-               std::span<std::byte> image);
+               std::span<std::byte> image, u64 seed);
   LaunchMemory(const LaunchMemory&) = delete;
   LaunchMemory& operator=(const LaunchMemory&) = delete;
 
@@ -41,7 +42,7 @@ class LaunchMemory {
   u64 address_of(std::span<std::byte> bytes, const Owner& owner, std::string name);
   u64 add_descriptor(const Argument& argument, u32 position, const std::string& name);
   void add_printf_buffer(const loader::Kernel& kernel);
-  void place_regions();
+  void place_regions(u64 seed);
 
   const loader::Module& module_;
   std::vector<std::byte> arguments_;

@@ -1,14 +1,17 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
 
 #include "api/profiler.h"
+#include "api/variation.h"
 #include "cli/commands/commands.h"
 #include "cli/findings.h"
 #include "cli/launch_options.h"
 #include "cli/output.h"
 #include "cli/output_paths.h"
 #include "cli/terminal.h"
+#include "report/variation.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -18,6 +21,13 @@ namespace {
 struct Arguments {
   api::Request request;
   Output output;
+  u32 shuffles = 0;
+};
+
+/// What the runs give beside the profile.
+struct Extras {
+  std::string dumps;
+  std::vector<profile::Variation> variations;
 };
 
 std::vector<std::string> source_paths(std::span<const api::Target> targets) {
@@ -54,7 +64,7 @@ std::string shown_text(const api::Run& run) {
   return text;
 }
 
-profile::Profile run_with_progress(const Arguments& arguments, std::string& dumps) {
+profile::Profile run_with_progress(const Arguments& arguments, Extras& extras) {
   ProgressBar bar;
   api::Observer observer;
   observer.on_built = [&](std::span<const api::Target> targets) {
@@ -64,17 +74,41 @@ profile::Profile run_with_progress(const Arguments& arguments, std::string& dump
   observer.on_progress = [&](const api::Target& target, const api::Progress& progress) {
     bar.update(target.kernel->name, progress.finished_groups, progress.groups);
   };
-  observer.on_dump = [&](std::string_view text) { dumps += text; };
-  observer.on_run = [&](const api::Target& /*target*/, const api::Run& run) { dumps += shown_text(run); };
+  observer.on_dump = [&](std::string_view text) { extras.dumps += text; };
+  observer.on_run = [&](const api::Target& target, api::Run& run) {
+    extras.dumps += shown_text(run);
+    if (arguments.shuffles == 0 || run.profile.fault) return;
+    run.data = {};  // So that the host never holds two copies.
+    extras.variations.push_back(
+        api::vary(arguments.request, target, run, arguments.shuffles,
+                  [&](const api::Progress& progress) { observer.on_progress(target, progress); }));
+  };
   return api::profile_request(arguments.request, observer);
 }
 
 Status run(const Arguments& arguments) {
   if (arguments.request.file.empty())
     throw InputError("name the file to profile\nSee `wavegrind profile --help`.");
-  std::string dumps;
-  profile::Profile profile = run_with_progress(arguments, dumps);
-  return present(std::move(profile), arguments.output, dumps);
+  Extras extras;
+  profile::Profile profile = run_with_progress(arguments, extras);
+  Status status = present(std::move(profile), arguments.output, extras.dumps);
+  std::FILE* stream = arguments.output.json == "-" ? stderr : arguments.output.stream;
+  for (const profile::Variation& variation : extras.variations) {
+    print(stream, report::render_variation(variation, style_of(stream)));
+    if (variation.faulted) status = std::max(status, status_of(*variation.faulted->fault));
+  }
+  return status;
+}
+
+Section simulation_with_shuffles(Arguments& arguments) {
+  constexpr u64 most_shuffles = 1000;
+  Section section = simulation_section(arguments.request);
+  section.options.push_back({"--shuffle", "N",
+                             "Run N times more, with other buffer addresses and orders of groups",
+                             [&arguments](const std::string& text) {
+                               arguments.shuffles = parse_number("--shuffle", text, 1, most_shuffles);
+                             }});
+  return section;
 }
 
 }  // namespace
@@ -88,7 +122,7 @@ Command profile_command() {
       {{"Input", {{"FILE", "", "OpenCL C, assembly, a code object or a .sim file", store(request.file)}}},
        launch_section(request),
        build_section(request),
-       simulation_section(request),
+       simulation_with_shuffles(*arguments),
        fixes_section(request),
        output_section(arguments->output)},
       [arguments] { return run(*arguments); },
