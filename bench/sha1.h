@@ -13,7 +13,7 @@ typedef uint Word;
 #endif
 
 HASH_FUNCTION Word iterated_hash(Word key, unsigned rounds) {
-  const Word zero = key ^ key;
+  const Word zero = key & 0;
   Word state[5] = {zero + 0x67452301, zero + 0xefcdab89, zero + 0x98badcfe, zero + 0x10325476,
                    zero + 0xc3d2e1f0};
   for (unsigned round = 0; round < rounds; ++round) {

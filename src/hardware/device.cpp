@@ -64,9 +64,8 @@ Candidate choose(std::string_view choice) {
   };
   for (const Label label : labels) {
     std::vector<Candidate> found = candidates;
-    std::erase_if(found, [&](const Candidate& each) {
-      return lower_case(label(each)).find(lower_case(choice)) == std::string::npos;
-    });
+    std::erase_if(
+        found, [&](const Candidate& each) { return !lower_case(label(each)).contains(lower_case(choice)); });
     if (found.empty()) continue;
     if (std::ranges::all_of(found,
                             [&](const Candidate& each) { return each.platform == found[0].platform; })) {

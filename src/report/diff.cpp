@@ -235,7 +235,7 @@ std::string compact(double value) {
   if (value < 1e4) return amount(value);
   constexpr std::string_view prefixes = "kMGTP";
   size_t prefix = 0;
-  for (value /= 1000; value >= 999.5 && prefix + 1 < prefixes.size(); value /= 1000) ++prefix;
+  for (value /= 1000; value >= 999.5 && prefix + 1 < prefixes.size(); ++prefix) value /= 1000;
   return fmt::format("{:.3g}{}", value, prefixes[prefix]);
 }
 

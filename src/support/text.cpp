@@ -113,7 +113,10 @@ std::string format_bytes(u64 bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   double size = static_cast<double>(bytes);
   size_t unit = 0;
-  for (; size >= 1024; size /= 1024) ++unit;
+  while (size >= 1024) {
+    size /= 1024;
+    ++unit;
+  }
   return size >= 100 ? fmt::format("{:.0f} {}", size, units[unit])
                      : fmt::format("{:.3g} {}", size, units[unit]);
 }

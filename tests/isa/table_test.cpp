@@ -131,9 +131,8 @@ bool is_left_out(std::string_view mnemonic) {
                                         "s_sethalt",
                                         "s_setkill",
                                         "s_setvskip"};
-  return (mnemonic.starts_with("buffer_") && mnemonic.find("format") != mnemonic.npos) ||
-         std::ranges::any_of(parts,
-                             [&](std::string_view part) { return mnemonic.find(part) != mnemonic.npos; });
+  return (mnemonic.starts_with("buffer_") && mnemonic.contains("format")) ||
+         std::ranges::any_of(parts, [&](std::string_view part) { return mnemonic.contains(part); });
 }
 
 bool lowers(Emitter& emitter, const Table& table, const Line& line) {

@@ -111,7 +111,7 @@ static void stop(void) {
 int main(int argc, char** argv) {
   set_up();
   for (int i = 1; i < argc; ++i) {
-    const int number = i + 1 < argc ? atoi(argv[i + 1]) : 0;
+    const int number = i + 1 < argc ? (int)strtol(argv[i + 1], NULL, 10) : 0;
     if (strcmp(argv[i], "scale") == 0) scale(number, 0);
     if (strcmp(argv[i], "sizes") == 0) scale(number, 1);
     if (strcmp(argv[i], "mixed") == 0) mixed();

@@ -52,9 +52,9 @@ std::string_view number_suffix(std::span<const std::string_view> lines, const lo
 bool reads_red_alone(const loader::Kernel& kernel) {
   return std::ranges::none_of(kernel.instructions, [](const loader::Instruction& instruction) {
     const std::string_view text = instruction.text;
-    if (text.starts_with("buffer_load_") && text.find("_xy") != text.npos) return true;
+    if (text.starts_with("buffer_load_") && text.contains("_xy")) return true;
     return (text.starts_with("image_sample") || text.starts_with("image_load")) &&
-           text.find("dmask:0x1") == text.npos;
+           !text.contains("dmask:0x1");
   });
 }
 

@@ -35,6 +35,7 @@ WAVEGRIND_INLINE T scaled_output(T value, i32 exponent, u32 mode_bits) {
 }
 
 const Operation& by_width(u32 bits, const Operation& half, const Operation& single, const Operation& wide) {
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): operations are constants of the program.
   return bits == 16 ? half : bits == 32 ? single : wide;
 }
 

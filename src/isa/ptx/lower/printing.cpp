@@ -82,7 +82,7 @@ class Recorder {
       if (letter == '*') add(take(4));
     u32 count = 1, bytes = is_real || conversion.find_first_of("lzjtsp") != std::string::npos ? 8 : 4;
     if (const size_t mark = conversion.find('v'); mark != std::string::npos) {
-      count = std::clamp(std::atoi(&conversion[mark + 1]), 1, 16);
+      count = std::clamp(std::strtol(&conversion[mark + 1], nullptr, 10), 1L, 16L);
       conversion.erase(mark, conversion.find_first_not_of("0123456789", mark + 1) - mark);
       bytes = has("hh") ? 1 : has("hl") ? 4 : has("h") ? 2 : has("l") ? 8 : 4;
     }
