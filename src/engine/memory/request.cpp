@@ -44,11 +44,7 @@ WAVEGRIND_INLINE void access_words(const Request& request, const u32* offsets, L
   const u32 bytes = request.bytes;
   const u32 element = std::min(bytes, 4U);
   const u32 wave_size = worker.program->wave_size;
-  const u32 last_start = worker.scratch_bytes - bytes;
-  const LaneMask inside = worker.scratch_bytes >= bytes
-                              ? lanes_where([&](size_t lane) { return offsets[lane] <= last_start; })
-                              : 0;
-  if (const LaneMask outside = active & ~inside) {
+  if (const LaneMask outside = active & beyond<max_lanes>(offsets, bytes, worker.scratch_bytes)) {
     const u32 lane = std::countr_zero(outside);
     fail_scratch(wave, worker, request.bad(lane), offsets[lane]);
   }

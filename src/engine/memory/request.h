@@ -6,6 +6,14 @@
 
 namespace wavegrind::engine::memory {
 
+/// The lanes whose bytes do not end within `size`.
+template <u32 Count>
+WAVEGRIND_INLINE LaneMask beyond(const u32* offsets, u32 bytes, u64 size) {
+  if (size < bytes) return ~LaneMask{0};
+  const u32 last_start = std::min<u64>(size - bytes, ~0U);
+  return lanes_where<Count>([&](size_t lane) { return offsets[lane] > last_start; });
+}
+
 /// Moves the data, and notes whether that changes memory.
 void transfer_watched(std::byte* memory, const Lanes& lanes, Wave& wave, Worker& worker, Transfer transfer,
                       const Registers& registers);

@@ -32,14 +32,6 @@ WAVEGRIND_INLINE void fill_row(Row& row, auto word_of) {
   for (size_t lane = Count; lane < max_lanes; ++lane) row[lane] = 0;
 }
 
-/// The lanes whose bytes do not end within `size`.
-template <u32 Count>
-WAVEGRIND_INLINE LaneMask beyond(const u32* offsets, u32 bytes, u64 size) {
-  if (size < bytes) return ~LaneMask{0};
-  const u32 last_start = std::min<u64>(size - bytes, ~0U);
-  return lanes_where<Count>([&](size_t lane) { return offsets[lane] > last_start; });
-}
-
 /// Lets the instruction repeat its last event anywhere in `size` bytes.
 WAVEGRIND_INLINE void allow_repeats(const Request& request, u64 size) {
   if (request.bytes == request.site.instruction.bytes)
